@@ -1,0 +1,11 @@
+//! `tickfit detect`.
+
+use crate::error::{Error, Result};
+use std::process::ExitCode;
+
+#[derive(clap::Args, Debug)]
+pub struct Args {}
+
+pub fn run(_args: Args) -> Result<ExitCode> {
+    Err(Error::new("detect is not built yet", "wait for a later commit"))
+}
