@@ -8,6 +8,7 @@ mod compare;
 mod engine;
 mod error;
 mod findings;
+mod input;
 mod job;
 mod observation;
 mod output;

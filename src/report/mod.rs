@@ -1,1 +1,4 @@
-//! To be filled.
+//! Findings as people and scripts read them.
+
+mod picture;
+pub mod plot;

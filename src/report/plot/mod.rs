@@ -1,0 +1,7 @@
+//! A file for each kind of plot. Each describes a [`canvas::Figure`], which `render` draws.
+
+pub mod canvas;
+mod panel;
+mod pen;
+mod render;
+mod shape;
