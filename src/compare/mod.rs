@@ -1,1 +1,119 @@
-//! To be filled.
+//! An original against a port: how their loops' times compare, and which poses differ.
+//!
+//! Only what was seen is compared. Neither side needs ticks or a model, and no allowance is made for timers.
+
+mod align;
+mod cycle;
+mod wording;
+
+pub use align::{Alignment, Difference, Pair};
+pub use cycle::{Cycle, Stay};
+pub use wording::range;
+
+use crate::findings::{RecordingFindings, Verdict};
+use crate::time::{Bounds, Millis};
+
+/// Survivors this close to a claim confirm it.
+const CLOSE_ENOUGH: f64 = 0.01;
+
+#[derive(Clone, Debug)]
+pub struct Comparison {
+    /// The port's loop time over the original's, or why there is none.
+    pub ratio: Result<Bounds, String>,
+    /// `None` unless both sides show a loop whose steps can be lined up.
+    pub loops: Option<Loops>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Loops {
+    pub original: Cycle,
+    pub port: Cycle,
+    pub alignment: Alignment,
+}
+
+pub fn compare(original: &RecordingFindings, port: &RecordingFindings) -> Comparison {
+    let loops = Cycle::of(original).zip(Cycle::of(port));
+    let loops =
+        loops.map(|(original, port)| Loops { alignment: align::align(&original.stays, &port.stays), original, port });
+    Comparison { ratio: ratio(original, port), loops }
+}
+
+/// Judges the claim that the port's loop lasts `ratio` times as long as the original's, give or take `tolerance`.
+pub fn judge(original: &RecordingFindings, port: &RecordingFindings, ratio: f64, tolerance: f64) -> (Verdict, String) {
+    match self::ratio(original, port) {
+        Ok(found) => {
+            let verdict = verdict(found, ratio, tolerance);
+            (verdict, wording::reason(verdict, found, ratio, tolerance))
+        }
+        Err(why) => (Verdict::Undecided, why),
+    }
+}
+
+fn ratio(original: &RecordingFindings, port: &RecordingFindings) -> Result<Bounds, String> {
+    let loop_time = |side: &str, findings: &RecordingFindings| {
+        findings.animation.loop_time.filter(|time| time.low > 0.0).ok_or_else(|| wording::no_loop(side, findings))
+    };
+    let (original, port) = (loop_time("original", original)?, loop_time("port", port)?);
+    Ok(Bounds::new(port.low / original.high, port.high / original.low, port.estimate / original.estimate))
+}
+
+/// How far from `claim` the survivors may lie and still confirm it.
+fn reach(claim: f64, tolerance: f64) -> f64 {
+    tolerance.max(CLOSE_ENOUGH * claim)
+}
+
+fn verdict(found: Bounds, claim: f64, tolerance: f64) -> Verdict {
+    let reach = reach(claim, tolerance);
+    if found.high < claim - tolerance || found.low > claim + tolerance {
+        Verdict::Refuted
+    } else if claim - reach <= found.low && found.high <= claim + reach {
+        Verdict::Confirmed
+    } else {
+        Verdict::Undecided
+    }
+}
+
+impl Loops {
+    /// The steps, one on each side, at which the two recordings are laid side by side: the first matching pair.
+    pub fn start(&self) -> Option<[u64; 2]> {
+        let (original, port) = self.alignment.pairs.iter().find_map(|pair| pair.steps())?;
+        Some([original as u64, port as u64])
+    }
+
+    /// For each change that both sides show: its time in the original, and how much later it comes in the port.
+    /// Both are counted from the first such change.
+    pub fn drift(&self) -> Vec<(Millis, Millis)> {
+        let Some([_, port_start]) = self.start() else { return Vec::new() };
+        let steps = [&self.original, &self.port].map(|cycle| cycle.stays.len() as u64);
+        let mut partners = vec![None; self.original.stays.len()];
+        for (original, port) in self.alignment.pairs.iter().filter_map(|pair| pair.steps()) {
+            // A step that comes before the port's start belongs to its next pass.
+            partners[original] = Some(port_start + (port as u64 + steps[1] - port_start) % steps[1]);
+        }
+        let both = self.original.changes.iter().filter_map(|change| {
+            let partner = partners[(change.step % steps[0]) as usize]?;
+            let step = (change.step / steps[0]).checked_mul(steps[1])?.checked_add(partner)?;
+            Some((change.time, self.port.time_of(step)?))
+        });
+        let both: Vec<(Millis, Millis)> = both.collect();
+        both.iter()
+            .map(|&(original, port)| (original - both[0].0, (port - both[0].1) - (original - both[0].0)))
+            .collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_ratio_is_judged_by_the_rules_for_a_period() {
+        let narrow = Bounds::new(1.040, 1.043, 1.0417);
+        assert_eq!(verdict(narrow, 25.0 / 24.0, 0.0), Verdict::Confirmed);
+        assert_eq!(verdict(narrow, 1.039, 0.0), Verdict::Refuted);
+        assert_eq!(verdict(narrow, 1.0, 0.03), Verdict::Refuted);
+        assert_eq!(verdict(narrow, 1.0, 0.041), Verdict::Undecided);
+        assert_eq!(verdict(narrow, 1.0, 0.05), Verdict::Confirmed);
+        assert_eq!(verdict(Bounds::new(0.98, 1.005, 1.0), 1.0, 0.0), Verdict::Undecided);
+    }
+}

@@ -1,0 +1,104 @@
+//! One side's loop: how long each step is held, and how well that is known.
+
+use crate::findings::RecordingFindings;
+use crate::observation::Change;
+use crate::time::{Millis, NTSC, Rate};
+use statrs::statistics::Statistics;
+
+/// Lining two loops up takes the cube of their length. The longest loop that an engine can play has 255 steps.
+const MOST_STEPS: usize = 300;
+
+/// Timestamps can be rounded to this.
+const LEAST_ERROR: Millis = Millis(1.0);
+
+#[derive(Clone, Debug)]
+pub struct Cycle {
+    /// Never empty.
+    pub stays: Vec<Stay>,
+    /// Up to wherever the count of steps was first lost.
+    pub changes: Vec<Change>,
+}
+
+/// One step of a loop.
+#[derive(Clone, Copy, Debug)]
+pub struct Stay {
+    /// The mean.
+    pub hold: Millis,
+    /// How far chance alone may have moved the mean.
+    pub scatter: Millis,
+    /// How far rounding to whole frames may have moved it.
+    pub rounding: Millis,
+    /// The change that first shows this step, unless it always went by unseen.
+    pub first: Option<Change>,
+}
+
+impl Cycle {
+    pub fn of(findings: &RecordingFindings) -> Option<Self> {
+        let (animation, all) = (&findings.animation, &findings.observation.changes);
+        let steps = animation.pose_holds.len();
+        let loop_time = Millis(animation.loop_time?.estimate);
+        if !(1..=MOST_STEPS).contains(&steps) || !animation.pose_holds.iter().all(|hold| hold.0 > 0.0) {
+            return None;
+        }
+        let run = all.first()?.run;
+        let changes: Vec<Change> = all.iter().copied().take_while(|change| change.run == run).collect();
+
+        let place = |change: &Change| (change.step % steps as u64) as usize;
+        let mut seen = vec![Vec::new(); steps];
+        for pair in changes.windows(2).filter(|pair| pair[1].step - pair[0].step == 1) {
+            seen[place(&pair[0])].push((pair[1].time - pair[0].time).0);
+        }
+        let render = findings.recording.settings.render_fps.unwrap_or(Rate::SIXTY).frame();
+        let stays = animation.pose_holds.iter().zip(&seen).enumerate().map(|(step, (&hold, seen))| Stay {
+            hold,
+            scatter: scatter(seen),
+            rounding: rounding(loop_time, seen.len(), findings.frame, render),
+            first: changes.iter().copied().find(|change| place(change) == step),
+        });
+        Some(Self { stays: stays.collect(), changes })
+    }
+
+    pub fn time_of(&self, step: u64) -> Option<Millis> {
+        let index = self.changes.binary_search_by_key(&step, |change| change.step).ok()?;
+        Some(self.changes[index].time)
+    }
+}
+
+impl Stay {
+    pub fn error(self) -> Millis {
+        Millis((self.scatter + self.rounding).0.max(LEAST_ERROR.0))
+    }
+}
+
+/// Two standard errors.
+fn scatter(holds: &[f64]) -> Millis {
+    Millis(if holds.len() < 2 { 0.0 } else { 2.0 * holds.std_dev() / (holds.len() as f64).sqrt() })
+}
+
+/// A hold is rounded to the game's frames, and again to the recorder's if those are others.
+fn rounding(loop_time: Millis, passes: usize, capture: Millis, render: Millis) -> Millis {
+    let on = |frame: Millis| frame * unevenness(loop_time / frame, passes.max(1));
+    let alike = (capture / render).ln().abs() < 2.0 * NTSC.ln();
+    if alike { on(capture) } else { on(capture) + on(render) }
+}
+
+/// Rounding averages out only as far as the passes start at different points within a frame. This is the
+/// discrepancy of those points: 1 if the loop is a whole number of frames, and 1 / `passes` at best.
+fn unevenness(frames_a_loop: f64, passes: usize) -> f64 {
+    let mut starts: Vec<f64> = (0..passes).map(|pass| (pass as f64 * frames_a_loop).fract()).collect();
+    starts.sort_by(f64::total_cmp);
+    let lags: Vec<f64> = starts.iter().enumerate().map(|(rank, start)| rank as f64 / passes as f64 - start).collect();
+    1.0 / passes as f64 + Statistics::max(&lags) - Statistics::min(&lags)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rounding_averages_out_only_if_the_loop_slips_against_the_frames() {
+        assert!((unevenness(24.0, 50) - 1.0).abs() < 1e-9);
+        assert!((unevenness(24.5, 50) - 0.5).abs() < 1e-9);
+        assert!((unevenness(24.02, 50) - 0.02).abs() < 1e-9);
+    }
+}
