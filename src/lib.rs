@@ -8,6 +8,7 @@ mod compare;
 mod engine;
 mod error;
 mod findings;
+mod fraction;
 mod input;
 mod job;
 mod observation;

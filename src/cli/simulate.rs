@@ -1,11 +1,123 @@
-//! `tickfit simulate`.
+//! `tickfit simulate`. Each engine brings its own flags; what is done with the result is the same for all.
 
+use crate::engine::{ENGINES, Entry, Run};
 use crate::error::{Error, Result};
+use crate::report::plot::schedules;
+use crate::{output, text};
+use clap::error::ErrorKind;
+use clap::{ArgMatches, Command};
+use serde_json::Value;
+use std::io::Write;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+/// Play an animation as an engine would, call by call
 #[derive(clap::Args, Debug)]
-pub struct Args {}
+#[command(subcommand_value_name = "ENGINE", subcommand_help_heading = "Engines", disable_help_subcommand = true)]
+#[command(
+    arg_required_else_help = true,
+    after_help = "Examples:
+  tickfit simulate ragnarok --frames 4 --delay 4
+  tickfit simulate ff8 --frames 12 --loop --status normal,haste,slow --plot idle.png
+  tickfit simulate dothack --frames 31 --loop --frame-speed 384 --trace calls.csv"
+)]
+pub struct Args {
+    #[command(subcommand)]
+    engine: Chosen,
+    /// Write every call to this CSV file
+    #[arg(long, global = true, value_name = "CSV", help_heading = "Output")]
+    trace: Option<PathBuf>,
+    /// Draw the timeline to this .png or .svg file
+    #[arg(long, global = true, value_name = "FILE", help_heading = "Output")]
+    plot: Option<PathBuf>,
+    /// Print one JSON document instead of the summary
+    #[arg(long, global = true, help_heading = "Output")]
+    json: bool,
+}
 
-pub fn run(_args: Args) -> Result<ExitCode> {
-    Err(Error::new("simulate is not built yet", "wait for a later commit"))
+#[derive(Debug)]
+struct Chosen {
+    engine: &'static Entry,
+    flags: ArgMatches,
+}
+
+impl clap::FromArgMatches for Chosen {
+    fn from_arg_matches(matches: &ArgMatches) -> std::result::Result<Self, clap::Error> {
+        let chosen =
+            |engine: &'static Entry| Some(Self { engine, flags: matches.subcommand_matches(engine.name)?.clone() });
+        ENGINES.iter().find_map(chosen).ok_or_else(|| clap::Error::new(ErrorKind::MissingSubcommand))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> std::result::Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|chosen| *self = chosen)
+    }
+}
+
+impl clap::Subcommand for Chosen {
+    fn augment_subcommands(command: Command) -> Command {
+        command.subcommands(ENGINES.iter().map(|engine| (engine.add_flags)(Command::new(engine.name))))
+    }
+
+    fn augment_subcommands_for_update(command: Command) -> Command {
+        Self::augment_subcommands(command)
+    }
+
+    fn has_subcommand(name: &str) -> bool {
+        ENGINES.iter().any(|engine| engine.name == name)
+    }
+}
+
+pub fn run(args: Args) -> Result<ExitCode> {
+    let runs = (args.engine.engine.simulate)(&args.engine.flags)?;
+    if let Some(file) = &args.plot {
+        output::write_file(file, &plot(&runs, file)?)?;
+    }
+    if let Some(file) = &args.trace {
+        let csv =
+            trace(&runs).map_err(|error| Error::new(format!("the trace failed ({error})"), "report this as a bug"))?;
+        output::write_file(file, &csv)?;
+    }
+    if args.json {
+        super::print(&format!("{:#}\n", json(&runs)))?;
+    } else {
+        super::print(&runs.iter().map(|run| run.listing.text()).collect::<Vec<_>>().join("\n"))?;
+    }
+    // Every variant read the same inputs.
+    for failure in &runs[0].failures {
+        let _ = writeln!(std::io::stderr(), "error: {}", text::plain(&failure.to_string()));
+    }
+    Ok(if runs[0].failures.is_empty() { ExitCode::SUCCESS } else { ExitCode::from(2) })
+}
+
+/// The first variant's keys, and with several variants a list of them all.
+fn json(runs: &[Run]) -> Value {
+    let named = |run: &Run| {
+        let mut json = run.listing.json.clone();
+        json["variant"] = run.name.clone().into();
+        json
+    };
+    let mut json = named(&runs[0]);
+    if runs.len() > 1 {
+        json["variants"] = runs.iter().map(named).collect();
+    }
+    json
+}
+
+fn trace(runs: &[Run]) -> csv::Result<Vec<u8>> {
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    writer.write_record(["variant"].iter().chain(&runs[0].trace.columns))?;
+    let cell = |cell: &String| if cell.parse::<f64>().is_ok() { cell.clone() } else { text::csv_cell(cell) };
+    for run in runs {
+        run.trace.rows.iter().try_for_each(|row| writer.write_record([&run.name].into_iter().chain(row).map(cell)))?;
+    }
+    Ok(writer.into_inner().map_err(|error| error.into_error())?)
+}
+
+fn plot(runs: &[Run], file: &Path) -> Result<Vec<u8>> {
+    let figure = schedules::figure(runs).ok_or_else(|| Error::new("nothing is played here", "leave out --plot"))?;
+    match file.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        Some("png") => Ok(figure.png()),
+        Some("svg") => Ok(figure.svg().into_bytes()),
+        _ => Err(Error::new("a plot's name has to give its format", "end it in .png or .svg").in_file(file)),
+    }
 }

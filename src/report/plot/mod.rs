@@ -4,4 +4,5 @@ pub mod canvas;
 mod panel;
 mod pen;
 mod render;
+pub mod schedules;
 mod shape;

@@ -1,0 +1,106 @@
+//! The CCSF container: a walk over its chunks, in search of the Anime ones.
+
+use super::anime::Anime;
+use crate::engine::bytes::{Reader, damage};
+use crate::error::Result;
+
+const HEADER: u16 = 0x0001;
+const INDEX: u16 = 0x0002;
+const END_OF_SETUP: u16 = 0x0005;
+const TEXTURE: u16 = 0x0300;
+const ANIME: u16 = 0x0700;
+const MESH: u16 = 0x0800;
+const USUAL_TAG: [u8; 2] = [0xCC, 0xCC];
+const MOST_OBJECTS: usize = 1 << 20;
+
+#[derive(Debug)]
+pub struct Ccs {
+    pub name: String,
+    pub version: u16,
+    pub source_files: usize,
+    /// Chunks name things by their place in this list.
+    pub objects: Vec<String>,
+    pub animations: Vec<Anime>,
+}
+
+pub fn recognises(head: &[u8]) -> bool {
+    head.get(8..12) == Some(b"CCSF")
+}
+
+/// The kind and the stated size in bytes of a chunk or a record.
+pub fn header(reader: &mut Reader, what: &str) -> Result<(u16, usize)> {
+    let (kind, _tag) = (reader.u16(what)?, reader.u16(what)?);
+    Ok((kind, (reader.u32(what)? as usize).saturating_mul(4)))
+}
+
+impl Ccs {
+    pub fn parse(bytes: &[u8]) -> Result<Self> {
+        let mut reader = Reader::new(bytes);
+        if !recognises(bytes) {
+            return Err(damage(8, "it lacks the \"CCSF\" of a CCS file"));
+        }
+        let mut head = chunk_of_kind(&mut reader, HEADER, "the header")?;
+        head.take(4, "the header")?;
+        let (name, version) = (head.name(32, "the header")?, head.u16("the header")?);
+
+        let mut index = chunk_of_kind(&mut reader, INDEX, "the index")?;
+        let source_files = index.count(32, "the index's file count")?;
+        let (at, count) = (index.offset(), index.count(32, "the index's object count")?);
+        if count > MOST_OBJECTS {
+            return Err(damage(at, format!("there are {count} objects, above the limit of {MOST_OBJECTS}")));
+        }
+        index.take(32 * source_files, "the index")?;
+        let objects =
+            (0..count).map(|_| index.part(32, "the index")?.name(30, "the index")).collect::<Result<Vec<_>>>()?;
+
+        let mut animations = Vec::new();
+        loop {
+            let at = reader.offset();
+            let (kind, stated) = header(&mut reader, "the list of chunks")?;
+            let payload = reader.part(true_size(kind, stated, reader.rest()), "a chunk")?;
+            match kind {
+                ANIME if animations.len() == objects.len() => {
+                    return Err(damage(at, "there are more animations than names in the index"));
+                }
+                ANIME => animations.push(Anime::parse(payload, at, &objects)?),
+                END_OF_SETUP => return Ok(Self { name, version, source_files, objects, animations }),
+                _ => {}
+            }
+        }
+    }
+}
+
+fn chunk_of_kind<'a>(reader: &mut Reader<'a>, wanted: u16, what: &str) -> Result<Reader<'a>> {
+    let (at, (kind, size)) = (reader.offset(), header(reader, what)?);
+    if kind != wanted {
+        return Err(damage(at, format!("{what} should start here, but a chunk of kind {kind:#06x} does")));
+    }
+    reader.part(size, what)
+}
+
+/// The game never skips a chunk by its size, so nobody noticed that textures and some meshes overstate theirs.
+/// Files rewritten by other tools may not, so the size taken is the first that ends where another chunk starts.
+fn true_size(kind: u16, stated: usize, rest: &[u8]) -> usize {
+    let field =
+        |at: usize| rest.get(at..at + 2).map_or(0, |bytes| usize::from(u16::from_le_bytes([bytes[0], bytes[1]])));
+    let excess_words = match kind {
+        TEXTURE => 50,
+        MESH if field(8) & 4 != 0 => 15 * field(10),
+        _ => return stated,
+    };
+    let corrected = stated.saturating_sub(4 * excess_words);
+    let by_fields = if kind == TEXTURE { texture_size(rest) } else { None };
+    let ends_at_chunk = |&size: &usize| rest.get(size..).and_then(|next| next.get(2..4)) == Some(&USUAL_TAG);
+    [Some(corrected), by_fields, Some(stated)].into_iter().flatten().find(ends_at_chunk).unwrap_or(corrected)
+}
+
+/// As the first games read a texture: a header, then each mip level with its own length.
+fn texture_size(payload: &[u8]) -> Option<usize> {
+    let mut reader = Reader::new(payload);
+    for _ in 0..=reader.take(20, "").ok()?[14] {
+        reader.take(4, "").ok()?;
+        let words = reader.count(4, "").ok()?;
+        reader.take(4 * words, "").ok()?;
+    }
+    Some(reader.offset())
+}

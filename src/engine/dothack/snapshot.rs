@@ -1,0 +1,62 @@
+//! What `--pose-at` shows.
+
+use super::pose::{Object, Pose, latest};
+use super::setup::Clip;
+use super::track::FRAME;
+use crate::engine::simulation::figure;
+use serde_json::{Value, json};
+
+/// A frame number, as a time.
+pub fn time(text: &str) -> Result<u32, String> {
+    let frame = text.trim().parse().ok().filter(|frame| (0.0..=1e6).contains(frame));
+    frame.map(|frame: f64| (frame * f64::from(FRAME)) as u32).ok_or("give a frame from 0 on, such as 3 or 3.5".into())
+}
+
+fn listed(values: impl IntoIterator<Item = f64>) -> String {
+    values.into_iter().map(figure).collect::<Vec<_>>().join(", ")
+}
+
+/// Lines for people, and the same for scripts.
+pub fn at(clip: &Clip, asked: u32) -> (Vec<String>, Value) {
+    let anime = &clip.anime;
+    let time = asked.min((anime.frames - 1) * FRAME);
+    let name = |index: u32| clip.names.get(index as usize).cloned().unwrap_or_else(|| format!("#{index}"));
+    let pose = Pose::at(anime, time, false);
+    let frame = f64::from(asked) / f64::from(FRAME);
+    let mut lines = vec![format!(
+        "At frame {}:{}",
+        figure(frame),
+        if pose.objects.is_empty() { " no object is posed." } else { "" }
+    )];
+
+    let mut object = |object: &Object| {
+        let (name, position) = (name(object.index), object.matrix.map(|row| row[3]));
+        let source = if object.tracked { "tracks" } else { "F_Obj" };
+        lines.push(format!(
+            "  {name} is at ({}), opacity {}, by {source}",
+            listed(position),
+            figure(object.opacity.into())
+        ));
+        json!({"name": name, "source": source, "position": position, "matrix": object.matrix, "opacity": object.opacity})
+    };
+    let objects: Vec<_> = pose.objects.iter().map(&mut object).collect();
+    let mut texture = |&(index, [u, v]): &(u32, [u8; 2])| {
+        lines.push(format!("  {} has its texture offset by ({u}, {v}) 256ths", name(index)));
+        json!({"name": name(index), "u": u, "v": v})
+    };
+    let textures: Vec<_> = pose.textures.iter().map(&mut texture).collect();
+
+    // A scene reads these for itself, frame 0's included.
+    let mut cameras = Vec::new();
+    for (&index, records) in &anime.cameras {
+        let Some(values) = latest(records, 0, time / FRAME) else { continue };
+        let shown: Vec<_> = values.iter().map(|value| value.map_or("-".into(), |value| figure(value.into()))).collect();
+        lines.push(format!("  apart from the pose, camera {} has ({})", name(index), shown.join(", ")));
+        cameras.push(json!({"name": name(index), "values": values}));
+    }
+    let ambient = latest(&anime.ambients, 0, time / FRAME);
+    lines.extend(
+        ambient.map(|bytes| format!("  apart from the pose, the ambient light is ({})", listed(bytes.map(f64::from)))),
+    );
+    (lines, json!({"frame": frame, "objects": objects, "textures": textures, "cameras": cameras, "ambient": ambient}))
+}

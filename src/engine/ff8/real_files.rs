@@ -1,0 +1,31 @@
+use super::dat::Dat;
+use super::reader::{Flags, Outcome, Reader};
+use crate::engine::real_files::{check, facts, longest};
+use crate::text::ticks as listed;
+
+#[test]
+fn real_battle_models_hold_what_the_index_says() {
+    check("ff8-dat", |file| {
+        let dat = Dat::open(file).unwrap();
+        let animations = &dat.animations;
+        let mut found = facts([("sections", &dat.sections), ("count", &animations.len()), ("bones", &dat.bones)]);
+        let Some((index, longest)) = longest(animations, |animation| animation.frames.len()) else { return found };
+        let mut reader = Reader::new(&longest.frames, Flags::None);
+        while reader.call() != Outcome::Complete {}
+        let scaled =
+            animations.iter().filter(|animation| animation.frames.iter().any(|frame| !frame.scales.is_empty()));
+        found.extend(facts([
+            ("anim0_frames", &animations[0].frames.len()),
+            ("longest_anim", &index),
+            ("longest_frames", &longest.frames.len()),
+            ("total_frames", &animations.iter().map(|animation| animation.frames.len()).sum::<usize>()),
+            ("longest_bits", &longest.bits),
+            ("total_bits", &animations.iter().map(|animation| animation.bits).sum::<u64>()),
+            ("anim0_first_root", &listed(&animations[0].frames[0].root)),
+            ("longest_last_root", &listed(&reader.pose.root)),
+            ("longest_last_bone1_rot", &listed(&reader.pose.rotations[1])),
+            ("anims_with_scale", &scaled.count()),
+        ]));
+        found
+    });
+}

@@ -1,0 +1,213 @@
+//! What `simulate` says of one pass.
+
+use super::host::{Call, Pass, Started};
+use super::policy::{Role, Status};
+use super::reader::{Flags, Outcome};
+use super::setup::Setup;
+use super::stream::{Frame, Vector, shortest_turn};
+use crate::engine::simulation::{figure, some_of};
+use crate::engine::{Listing, Run, Table, Timeline};
+use crate::error::Result;
+use crate::text;
+use serde_json::{Value, json};
+
+pub fn run(setup: &Setup) -> Result<Run> {
+    let pass = setup.play()?;
+    let drift = drift(setup, &pass)?;
+    let listing = Listing {
+        title: setup.description()?,
+        table: if setup.only_start().is_some() { Table::default() } else { starts_table(&pass) },
+        sentences: sentences(setup, &pass, drift.as_ref()),
+        json: to_json(setup, &pass, drift.as_ref()),
+    };
+    let timeline = Timeline {
+        poses: (0..).zip(&pass.pictures).map(|(frame, &picture)| (setup.time_of(frame), picture)).collect(),
+        flickers: pass.flickers.iter().map(|&frame| setup.time_of(frame)).collect(),
+        end: setup.time_of(pass.pictures.len() as u32),
+        repeats: setup.host.looping,
+    };
+    Ok(Run {
+        name: setup.variant(),
+        listing,
+        trace: trace(setup, &pass),
+        timeline: Some(timeline),
+        failures: Vec::new(),
+    })
+}
+
+/// How far the last pose is from where whole deltas would have put it.
+#[derive(serde::Serialize)]
+struct Drift {
+    root: Vector,
+    /// The largest of any bone's, in 4096ths of a turn.
+    rotation: u16,
+}
+
+fn drift(setup: &Setup, pass: &Pass) -> Result<Option<Drift>> {
+    let (Some(start), started) = (setup.only_start(), &pass.starts[0]) else { return Ok(None) };
+    if !setup.cast.entity.is_file() || started.pace.flags != Flags::Slow || started.wrapped() {
+        return Ok(None);
+    }
+    let policy = setup.host.policy;
+    let mut exact = Frame::default();
+    for frame in setup.cast.entity.frames(start.animation, policy.factor(start.role), start.closed)? {
+        exact.add(&frame, 1);
+    }
+    let angles = pass.last_pose.rotations.as_flattened().iter().zip(exact.rotations.as_flattened());
+    Ok(Some(Drift {
+        root: [0, 1, 2].map(|axis| pass.last_pose.root[axis].wrapping_sub(exact.root[axis])),
+        rotation: angles.map(|(&a, &b)| shortest_turn(a.wrapping_sub(b)).unsigned_abs()).max().unwrap_or(0),
+    }))
+}
+
+/// The calls that moved the weapon or the entity.
+fn running(pass: &Pass, weapon: bool) -> impl Iterator<Item = &Call> {
+    pass.calls.iter().filter(move |call| call.weapon == weapon && call.outcome != Outcome::Complete)
+}
+
+fn calls_of(pass: &Pass, start: usize) -> usize {
+    running(pass, false).filter(|call| call.start == start).count()
+}
+
+fn poses_a_second(setup: &Setup, started: &Started) -> f64 {
+    setup.frames_a_second() / f64::from(started.pace.every)
+}
+
+fn sentences(setup: &Setup, pass: &Pass, drift: Option<&Drift>) -> Vec<String> {
+    let first = &pass.starts[0];
+    let mut sentences = vec![format!(
+        "One pass is {} in {} ms, at {} ticks a second.",
+        text::count(running(pass, false).count(), "call"),
+        figure(setup.time_of(pass.pictures.len() as u32).0),
+        figure(setup.ticks_a_second()),
+    )];
+    if setup.only_start().is_some() {
+        let held = match first.pace.every {
+            1 => String::new(),
+            every => format!(", called on 1 host frame in {every}"),
+        };
+        sentences.push(format!(
+            "It reads {} with {}{held}: total_frames is {}, and there are {} poses a second.",
+            text::count(first.data_frames, "frame"),
+            if first.pace.flags == Flags::None { "no flags" } else { first.pace.flags.name() },
+            first.total,
+            figure(poses_a_second(setup, first)),
+        ));
+    }
+    for (index, started) in pass.starts.iter().enumerate().filter(|(_, started)| started.wrapped()) {
+        let which =
+            if setup.only_start().is_some() { "it".into() } else { format!("animation {}", started.start.animation) };
+        sentences.push(format!(
+            "The byte overflows: {} wraps to {}, so {which} stops after {}.",
+            started.pace.flags.unwrapped_total(started.data_frames),
+            started.total,
+            text::count(calls_of(pass, index), "call"),
+        ));
+    }
+    if setup.host.status != Status::Normal && pass.starts.iter().any(|started| started.start.role != Role::Idle) {
+        sentences.push(format!("{} reaches only an idle animation.", setup.host.status.name()));
+    }
+    if let Some(Drift { root: [x, y, z], rotation }) = drift {
+        sentences.push(format!(
+            "Halving loses odd units: the root ends ({x}, {y}, {z}) off, and a bone up to {rotation}/4096 of a turn."
+        ));
+    }
+    if setup.cast.weapon.is_some() {
+        sentences.push(format!("The weapon moves on {}.", text::count(running(pass, true).count(), "call")));
+    }
+    sentences
+        .extend(pass.frame_sum.map(|sum| format!("AB adds up {}, whatever the flags.", text::count(sum, "frame"))));
+    if !pass.flickers.is_empty() {
+        sentences.push(format!(
+            "It flickers on host frame {} of {}, counting from 0: the animation is complete but the sequence does \
+             not run. --rebuild cures that.",
+            some_of(&pass.flickers),
+            pass.pictures.len(),
+        ));
+    } else if setup.host.sequence_every > 1 {
+        sentences.push("No frame flickers.".into());
+    }
+    sentences
+}
+
+fn starts_table(pass: &Pass) -> Table {
+    let row = |(index, started): (usize, &Started)| {
+        vec![
+            started.host_frame.to_string(),
+            started.start.animation.to_string(),
+            started.data_frames.to_string(),
+            started.pace.flags.name().into(),
+            started.total.to_string(),
+            calls_of(pass, index).to_string(),
+        ]
+    };
+    let columns = ["host_frame", "animation", "frames", "flags", "total_frames", "calls"];
+    Table::new(&columns, pass.starts.iter().enumerate().map(row))
+}
+
+fn to_json(setup: &Setup, pass: &Pass, drift: Option<&Drift>) -> Value {
+    let first = &pass.starts[0];
+    let start = |(index, started): (usize, &Started)| {
+        json!({
+            "host_frame": started.host_frame, "animation": started.start.animation, "data_frames": started.data_frames,
+            "flags": started.pace.flags.name(), "call_every": started.pace.every, "total_frames": started.total,
+            "calls": calls_of(pass, index),
+        })
+    };
+    json!({
+        "total_frames": first.total,
+        "calls": running(pass, false).count(),
+        "wrapped": pass.starts.iter().any(Started::wrapped),
+        "duration_ms": setup.time_of(pass.pictures.len() as u32),
+        "poses_per_second": poses_a_second(setup, first),
+        "tick_hz": setup.ticks_a_second(),
+        "flicker_frames": pass.flickers,
+        "frame_sum": pass.frame_sum,
+        "last_root": setup.cast.entity.is_file().then_some(pass.last_pose.root),
+        "drift": drift,
+        "starts": pass.starts.iter().enumerate().map(start).collect::<Vec<_>>(),
+    })
+}
+
+fn trace(setup: &Setup, pass: &Pass) -> Table {
+    let row = |call: &Call| {
+        let started = &pass.starts[call.start];
+        let source = setup.cast.weapon.as_ref().filter(|_| call.weapon).unwrap_or(&setup.cast.entity);
+        let (result, data_frame) = match call.outcome {
+            Outcome::Running { frame } => ("RUNNING", frame.to_string()),
+            Outcome::Complete => ("COMPLETE", String::new()),
+        };
+        let mut row = vec![
+            call.host_frame.to_string(),
+            figure(setup.time_of(call.host_frame).0),
+            if call.weapon { "weapon" } else { "entity" }.into(),
+            started.start.animation.to_string(),
+            started.pace.flags.name().into(),
+            result.into(),
+            data_frame,
+            call.current.to_string(),
+            call.total.to_string(),
+            pass.pictures.get(call.host_frame as usize).map(u32::to_string).unwrap_or_default(),
+            pass.flickers.binary_search(&call.host_frame).is_ok().to_string(),
+        ];
+        row.extend(call.root.map(|axis| if source.is_file() { axis.to_string() } else { String::new() }));
+        row
+    };
+    let columns = [
+        "host_frame",
+        "time_ms",
+        "model",
+        "animation",
+        "flags",
+        "result",
+        "data_frame",
+        "current_frame",
+        "total_frames",
+        "pose",
+        "flicker",
+        "root_x",
+        "root_y",
+        "root_z",
+    ];
+    Table::new(&columns, pass.calls.iter().map(row))
+}

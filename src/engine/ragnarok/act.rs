@@ -1,0 +1,126 @@
+//! ACT files: clips of frames, each a stack of layers that name images in an SPR.
+
+use crate::engine::bytes::{Reader, damage, parse_file};
+use crate::error::Result;
+use crate::input::MEBIBYTE;
+use std::path::Path;
+
+const LARGEST_FILE: u64 = 64 * MEBIBYTE;
+/// For versions that store no delays.
+pub const DEFAULT_DELAY: f64 = 4.0;
+pub const MOST_FRAMES: usize = 10_000;
+
+#[derive(Debug)]
+pub struct Act {
+    pub version: u16,
+    pub clips: Vec<Clip>,
+    pub events: usize,
+    pub delays_stored: bool,
+    pub trailing_bytes: usize,
+}
+
+#[derive(Debug)]
+pub struct Clip {
+    pub frames: Vec<Frame>,
+    /// In intervals.
+    pub delay: f64,
+}
+
+#[derive(Debug)]
+pub struct Frame {
+    pub layers: Vec<Layer>,
+    pub anchors: usize,
+}
+
+#[derive(Debug)]
+pub struct Layer {
+    pub centre: [i32; 2],
+    /// Negative draws nothing.
+    pub image: i32,
+    pub true_colour: bool,
+    pub mirrored: bool,
+    pub tint: [u8; 4],
+    pub scale: [f32; 2],
+    pub degrees: i32,
+}
+
+impl Frame {
+    pub fn visible_layers(&self) -> impl Iterator<Item = &Layer> {
+        self.layers.iter().filter(|layer| layer.image >= 0 && layer.tint[3] > 0 && !layer.scale.contains(&0.0))
+    }
+}
+
+/// 0x0205 as "2.5".
+pub fn version_name(version: u16) -> String {
+    format!("{}.{}", version >> 8, version & 0xFF)
+}
+
+impl Act {
+    pub fn open(file: &Path) -> Result<Self> {
+        parse_file(file, LARGEST_FILE, Self::parse)
+    }
+
+    pub fn parse(bytes: &[u8]) -> Result<Self> {
+        let mut reader = Reader::new(bytes);
+        if reader.take(2, "the header")? != b"AC" {
+            return Err(damage(0, "it does not start with \"AC\", as an ACT file does"));
+        }
+        let version = reader.u16("the version")?;
+        if !(0x200..=0x206).contains(&version) {
+            return Err(damage(2, format!("the version is {}, and only 2.0 to 2.6 are known", version_name(version))));
+        }
+        let count = reader.u16("the clip count")?;
+        reader.take(10, "the header")?;
+        let mut clips = (0..count).map(|_| clip(&mut reader, version)).collect::<Result<Vec<_>>>()?;
+
+        let events = if version >= 0x201 { reader.count(40, "the event count")? } else { 0 };
+        reader.take(40 * events, "the event table")?;
+        let delays_stored = version >= 0x202;
+        if delays_stored {
+            for clip in &mut clips {
+                clip.delay = delay(&mut reader)?;
+            }
+        }
+        Ok(Self { version, clips, events, delays_stored, trailing_bytes: reader.rest().len() })
+    }
+}
+
+fn delay(reader: &mut Reader) -> Result<f64> {
+    let (at, stored) = (reader.offset(), reader.f32("the delay table")?);
+    // By way of its shortest decimal, so that the 2.8 its author typed is not read as 2.79999995.
+    let delay = stored.to_string().parse().ok().filter(|delay: &f64| delay.is_finite());
+    delay.ok_or_else(|| damage(at, format!("a delay is {stored}")))
+}
+
+fn clip(reader: &mut Reader, version: u16) -> Result<Clip> {
+    let (at, count) = (reader.offset(), reader.count(40, "a clip's frame count")?);
+    if count > MOST_FRAMES {
+        return Err(damage(at, format!("a clip has {count} frames, above the limit of {MOST_FRAMES}")));
+    }
+    Ok(Clip { frames: (0..count).map(|_| frame(reader, version)).collect::<Result<_>>()?, delay: DEFAULT_DELAY })
+}
+
+fn frame(reader: &mut Reader, version: u16) -> Result<Frame> {
+    reader.take(32, "a frame")?;
+    let count = reader.count(32, "a frame's layer count")?;
+    let layers = (0..count).map(|_| layer(reader, version)).collect::<Result<_>>()?;
+    reader.take(4, "a frame's event number")?;
+    let anchors = if version >= 0x203 { reader.count(16, "a frame's anchor count")? } else { 0 };
+    reader.take(16 * anchors, "a frame's anchors")?;
+    Ok(Frame { layers, anchors })
+}
+
+fn layer(reader: &mut Reader, version: u16) -> Result<Layer> {
+    const WHAT: &str = "a layer";
+    let centre = [reader.i32(WHAT)?, reader.i32(WHAT)?];
+    let image = reader.i32(WHAT)?;
+    let mirrored = reader.u32(WHAT)? != 0;
+    let tint = reader.array(WHAT)?;
+    let across = reader.f32(WHAT)?;
+    let scale = [across, if version >= 0x204 { reader.f32(WHAT)? } else { across }];
+    let degrees = reader.i32(WHAT)?;
+    let true_colour = reader.i32(WHAT)? == 1;
+    // The image's size follows, but the SPR's own is the one drawn.
+    reader.take(if version >= 0x205 { 8 } else { 0 }, WHAT)?;
+    Ok(Layer { centre, image, true_colour, mirrored, tint, scale, degrees })
+}

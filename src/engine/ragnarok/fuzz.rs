@@ -1,0 +1,31 @@
+//! Entry points for the fuzzer.
+
+use super::act::Act;
+use super::compose::compose;
+use super::listing;
+use super::probe::Probe;
+use super::spr::Spr;
+use std::sync::LazyLock;
+
+/// A sound partner for whichever file is being fuzzed.
+static PAIR: LazyLock<(Act, Spr)> = LazyLock::new(|| {
+    let files = Probe { name: "probe", poses: 2, delay: 4.0 }.files();
+    (Act::parse(&files[0].1).expect("the probe's ACT"), Spr::parse(&files[1].1).expect("the probe's SPR"))
+});
+
+pub fn act(bytes: &[u8]) {
+    let Ok(act) = Act::parse(bytes) else { return };
+    listing::of_act(&act).text();
+    if let Some(clip) = act.clips.first() {
+        let _ = compose(&clip.frames, &PAIR.1);
+    }
+}
+
+pub fn spr(bytes: &[u8]) {
+    let Ok(spr) = Spr::parse(bytes) else { return };
+    listing::of_spr(&spr).text();
+    let _ = compose(&PAIR.0.clips[0].frames, &spr);
+    for bitmap in spr.true_colour.iter().filter(|bitmap| !bitmap.bytes.is_empty()) {
+        spr.pixel(bitmap, true, bitmap.width - 1, 0);
+    }
+}
