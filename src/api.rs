@@ -1,7 +1,130 @@
 //! The library's one way in.
 
-/// An analysis to run.
-pub struct Analysis;
+use crate::analysis::{self, Run};
+use crate::error::Error;
+use crate::findings::{Findings, Verdict};
+use crate::job::{Claim, Settings, Timer};
+use crate::report::summary::{self, Look};
+use crate::time::Bounds;
+use crate::values::{self, Parsed};
+use crate::{capture, text};
+use std::path::{Path, PathBuf};
+
+/// An analysis to run, as `tickfit analyze` would. It prints nothing, writes nothing and uses no cache.
+///
+/// ```
+/// use tickfit::{Analysis, Verdict};
+///
+/// let outcome = Analysis::of("recordings/ragnarok-counts/counts.csv").claim_ms(24.0).claim_ms(25.0).run()?;
+///
+/// assert_eq!(outcome.verdicts(), [Verdict::Confirmed, Verdict::Refuted], "{}", outcome.summary());
+/// assert!(outcome.period_ms().is_some_and(|period| period.contains(24.0)));
+/// # Ok::<(), tickfit::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use = "an analysis does nothing until it is run"]
+pub struct Analysis {
+    paths: Vec<PathBuf>,
+    settings: Settings,
+    claims: Vec<Claim>,
+    /// The first bad value given, kept for `run` to return.
+    fault: Option<Error>,
+}
+
+impl Analysis {
+    /// Starts from a video, a folder of numbered images, a counts or events CSV, or a capture folder.
+    pub fn of(path: impl AsRef<Path>) -> Self {
+        Self { paths: Vec::new(), settings: Settings::default(), claims: Vec::new(), fault: None }.and(path)
+    }
+
+    /// Adds an input, to be fitted jointly with the others.
+    pub fn and(mut self, path: impl AsRef<Path>) -> Self {
+        self.paths.push(path.as_ref().to_owned());
+        self
+    }
+
+    /// Where the animation is, in pixels. Without this it is found by itself.
+    pub fn region(mut self, x: u32, y: u32, width: u32, height: u32) -> Self {
+        self.settings.region = self.checked("region", values::region(&format!("{x},{y},{width},{height}")));
+        self
+    }
+
+    /// Ticks per pose, cyclic, starting anywhere. Without this they are inferred.
+    pub fn ticks(mut self, ticks: &[f64]) -> Self {
+        self.settings.ticks = self.checked("ticks", values::ticks(&text::ticks(ticks)));
+        self
+    }
+
+    /// The frame rate of an image folder, or to overrule a file's. 59.94 means 60000/1001.
+    pub fn fps(mut self, fps: f64) -> Self {
+        self.settings.fps = self.checked("fps", values::rate(&fps.to_string()));
+        self
+    }
+
+    /// How often the game draws, if not 60 times a second.
+    pub fn render_fps(mut self, fps: f64) -> Self {
+        self.settings.render_fps = self.checked("render_fps", values::rate(&fps.to_string()));
+        self
+    }
+
+    /// States that the game's timer does not restart at each pose, so that no allowance is made for one that does.
+    pub fn free_running(mut self) -> Self {
+        self.settings.timer = Some(Timer::FreeRunning);
+        self
+    }
+
+    /// Adds a period to judge, in milliseconds.
+    pub fn claim_ms(mut self, period: f64) -> Self {
+        let claim = self.checked("claim_ms", capture::period_claim(&period.to_string()));
+        self.claims.extend(claim);
+        self
+    }
+
+    /// Reads the inputs, fits the period and judges the claims.
+    ///
+    /// # Errors
+    ///
+    /// If an input cannot be read, or a value given makes no sense. That no period fits is an outcome, not an error.
+    pub fn run(&self) -> Result<Outcome, Error> {
+        self.fault.clone().map_or(Ok(()), Err)?;
+        let job = capture::job(&self.paths, &self.settings, self.claims.clone())?;
+        analysis::analyze(&job, Run { use_cache: false, progress: &|_, _| {} }).map(|findings| Outcome { findings })
+    }
+
+    fn checked<T>(&mut self, method: &str, value: Parsed<T>) -> Option<T> {
+        value.map_err(|why| self.fault.get_or_insert(Error::new(why, format!("correct the call to {method}")))).ok()
+    }
+}
 
 /// What an analysis found.
-pub struct Outcome;
+#[derive(Clone)]
+pub struct Outcome {
+    findings: Findings,
+}
+
+impl Outcome {
+    /// The periods that survive every input, in milliseconds; `None` if none fits.
+    pub fn period_ms(&self) -> Option<Bounds> {
+        self.findings.period.as_ref().ok().copied()
+    }
+
+    /// A verdict for each claim: those of any capture.toml first, then those added, in order.
+    pub fn verdicts(&self) -> Vec<Verdict> {
+        self.findings.claims.iter().map(|claim| claim.verdict).collect()
+    }
+
+    /// What `tickfit analyze` prints, warnings included, for a failed assertion's message. Its wording may change.
+    pub fn summary(&self) -> String {
+        let warnings = crate::report::wording::warnings(&self.findings).into_iter();
+        warnings.fold(summary::of(&self.findings, Look::default()), |summary, warning| {
+            summary + "warning: " + &warning + "\n"
+        })
+    }
+}
+
+/// Without the pictures and the list of changes, which would bury the answer.
+impl std::fmt::Debug for Outcome {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Outcome").field("period_ms", &self.period_ms()).field("verdicts", &self.verdicts()).finish()
+    }
+}

@@ -5,7 +5,7 @@ use atomic_write_file::AtomicWriteFile;
 use std::collections::BTreeSet;
 use std::fs;
 use std::io::{self, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// Stands near the start of every SVG, PNG, HTML and XML file that tickfit writes.
 pub const SIGNATURE: &str = "Written by tickfit";
@@ -74,6 +74,13 @@ pub fn write_folder(folder: &Path, kind: &str, files: &[NamedFile]) -> Result<()
         }
     }
     place(".new", &ledger)
+}
+
+/// The files in `folder` that are still as a report left them, and that the next report would replace.
+pub fn written_in(folder: &Path) -> Vec<PathBuf> {
+    let entries = read_ledger(&folder.join(".tickfit-report")).unwrap_or_default();
+    let names = entries.iter().filter_map(|line| Some(line.split_once(' ')?.1));
+    names.filter(|name| is_listed(folder, name, &entries)).map(|name| folder.join(name)).collect()
 }
 
 fn entry(hash: blake3::Hash, name: &str) -> String {

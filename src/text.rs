@@ -2,6 +2,7 @@
 
 use crate::findings::Verdict;
 use crate::time::{Bounds, Millis, Rate};
+use std::path::Path;
 
 /// One line with nothing in it that a terminal obeys, that XML forbids, or that reorders the text around it.
 /// Markup is left alone, since the HTML, SVG and JUnit writers escape it.
@@ -38,6 +39,15 @@ pub fn csv_cell(text: &str) -> String {
 pub fn shell_word(text: &str) -> String {
     let safe = !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || "-_.,:/+=@%".contains(c));
     if safe { text.to_owned() } else { format!("'{}'", plain(text).replace('\'', r"'\''")) }
+}
+
+/// A path as one word of a shell command, which no option parser will take for a flag.
+pub fn shell_path(path: &Path) -> String {
+    let lead = if path.as_os_str().as_encoded_bytes().starts_with(b"-") { "./" } else { "" };
+    match path.to_str() {
+        Some(text) if plain(text) == text => shell_word(&format!("{lead}{text}")),
+        _ => format!("$'{lead}{}'", path.as_os_str().as_encoded_bytes().escape_ascii()),
+    }
 }
 
 /// The known word that `typed` is most likely a slip for.

@@ -5,9 +5,12 @@ mod compare;
 mod detect;
 mod init;
 mod inspect;
+mod manual;
+mod options;
 mod plan;
 mod probe;
 mod simulate;
+mod terminal;
 mod verify;
 
 use crate::error::{Error, Result};
@@ -17,7 +20,19 @@ use std::process::ExitCode;
 
 /// Measures a game's animation clock from screen recordings, and judges timing claims.
 #[derive(Debug, Parser)]
-#[command(name = "tickfit", version)]
+#[command(
+    name = "tickfit",
+    version,
+    max_term_width = 110,
+    after_help = "\
+Examples:
+  tickfit analyze clip.mp4                                  find the animations and their ticks
+  tickfit analyze idle.mp4 --ticks 4 --claim 24 --claim 25  which of two periods is it?
+  tickfit compare original.mp4 port.mp4                     does the port keep time?
+  tickfit verify recordings                                 rerun every saved claim
+
+Exits with 0 if it ran, 1 if verify met a verdict that it did not expect, and 2 if it could not run."
+)]
 enum Command {
     Analyze(analyze::Args),
     Verify(verify::Args),
@@ -28,6 +43,8 @@ enum Command {
     Plan(plan::Args),
     Probe(probe::Args),
     Init(init::Args),
+    Completions(manual::Completions),
+    Man(manual::Man),
 }
 
 pub fn main() -> ExitCode {
@@ -41,16 +58,19 @@ pub fn main() -> ExitCode {
         Command::Plan(args) => plan::run(args),
         Command::Probe(args) => probe::run(args),
         Command::Init(args) => init::run(args),
+        Command::Completions(args) => manual::completions(args),
+        Command::Man(args) => manual::man(args),
     };
     outcome.unwrap_or_else(|error| {
-        let _ = writeln!(std::io::stderr(), "error: {error}");
+        terminal::tell("error", error);
         ExitCode::from(2)
     })
 }
 
 /// Writes to stdout. A reader that has gone away, as `head` does, is no failure.
 fn print(text: &str) -> Result<()> {
-    match std::io::stdout().write_all(text.as_bytes()) {
+    let mut stdout = std::io::stdout().lock();
+    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
         Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
             Err(Error::new(format!("the output cannot be written ({error})"), "check where it is redirected"))
         }

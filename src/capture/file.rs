@@ -1,0 +1,200 @@
+//! Reads capture.toml.
+
+use super::fields::{Entries, Fields, Source};
+use super::folder::{self, Contents};
+use super::settings;
+use crate::error::{Error, Result};
+use crate::findings::Verdict;
+use crate::job::{Claim, Job, Recording, Settings, Subject};
+use crate::time::Millis;
+use crate::values::{self, Parsed};
+use crate::{engine, input, text};
+use serde::Deserialize;
+use std::path::Path;
+use toml::{Spanned, Value};
+
+const MOST_BYTES: u64 = input::MEBIBYTE;
+const MOST_CLAIMS: usize = 1000;
+const TOP_KEYS: &[&str] = &["title", "note", "recording", "claim"];
+const RECORDING_KEYS: &[&str] = &[
+    "path",
+    "region",
+    "at",
+    "ignore",
+    "ticks",
+    "whole_ticks",
+    "act",
+    "action",
+    "clip",
+    "fps",
+    "from",
+    "to",
+    "timer",
+    "render_fps",
+];
+const CLAIM_KEYS: &[&str] = &["name", "expect", "period_ms", "tolerance_ms", "model", "compare", "ratio", "tolerance"];
+
+#[derive(Deserialize)]
+struct Lists {
+    #[serde(default)]
+    recording: Vec<Spanned<Entries>>,
+    #[serde(default)]
+    claim: Vec<Spanned<Entries>>,
+}
+
+pub fn read(path: &Path) -> Result<Job> {
+    let bytes = input::read(path, MOST_BYTES)?;
+    let (text, _, is_garbled) = encoding_rs::UTF_8.decode(&bytes);
+    if is_garbled {
+        return Err(Error::new("it is not UTF-8 or UTF-16 text", "save it again as UTF-8").in_file(path));
+    }
+    let (source, base) = (Source { path, text: &text }, path.parent().unwrap_or(path));
+    let entries: Entries = source.parse()?;
+    let top = Fields::new(source, 0, &entries, TOP_KEYS)?;
+    for key in ["recording", "claim"] {
+        if top.raw(key).is_some_and(|value| !value.as_array().is_some_and(|list| list.iter().all(Value::is_table))) {
+            let remedy = format!("start each one with [[{key}]], in double brackets");
+            return Err(top.at(key, Error::new(format!("{key} is not a list of tables"), remedy)));
+        }
+    }
+    let lists: Lists = source.parse()?;
+    if lists.claim.len() > MOST_CLAIMS {
+        return Err(Error::new(format!("it has more than {MOST_CLAIMS} claims"), "split it").in_file(path));
+    }
+    let fields = |table, known| {
+        let table: &Spanned<Entries> = table;
+        Fields::new(source, table.span().start, table.get_ref(), known)
+    };
+
+    let listed = lists.recording.iter().map(|table| recording(&fields(table, RECORDING_KEYS)?, base));
+    let recordings = if lists.recording.is_empty() { unlisted(path, base)? } else { listed.collect::<Result<_>>()? };
+    let claims = lists.claim.iter().map(|table| claim(&fields(table, CLAIM_KEYS)?, base, &recordings));
+    let claims = claims.collect::<Result<_>>()?;
+    let title = top.text("title")?.unwrap_or_else(|| folder::own_name(base).to_string_lossy().into_owned());
+    Ok(Job { title, note: top.text("note")?, recordings, claims })
+}
+
+/// A file with only claims in it is about every recording beside it.
+fn unlisted(path: &Path, base: &Path) -> Result<Vec<Recording>> {
+    let beside = if base.as_os_str().is_empty() { Path::new(".") } else { base };
+    let Ok(Contents::Recordings(paths)) = folder::loose_contents(beside) else {
+        return Err(Error::new("it lists no recording", "add a [[recording]] with a path").in_file(path));
+    };
+    let named = |path: &Path| folder::own_name(path).to_string_lossy().into_owned();
+    paths.into_iter().map(|path| super::single(named(&path), path, Settings::default())).collect()
+}
+
+fn recording(fields: &Fields, base: &Path) -> Result<Recording> {
+    let missing = || fields.at("path", Error::new("this recording has no path", r#"add one, as in path = "idle.mp4""#));
+    let name = fields.text("path")?.filter(|name| !name.is_empty()).ok_or_else(missing)?;
+    let ignore = match fields.raw("ignore") {
+        Some(Value::Array(regions)) if !regions.iter().any(Value::is_integer) => regions.iter().collect(),
+        one => Vec::from_iter(one),
+    };
+    let settings = Settings {
+        region: fields.get("region", values::region)?,
+        at: fields.get("at", values::point)?,
+        ignore: ignore.iter().map(|region| fields.parsed("ignore", region, values::region)).collect::<Result<_>>()?,
+        ticks: fields.get("ticks", values::ticks)?,
+        whole_ticks: fields.get("whole_ticks", |typed| plainly(typed, "true or false"))?.unwrap_or(false),
+        act: fields.text("act")?.map(|typed| values::relative_path(base, &typed)),
+        action: fields.text("action")?,
+        clip: fields.get("clip", |typed| plainly(typed, "a clip's number"))?,
+        fps: fields.get("fps", values::rate)?,
+        from: fields.get("from", values::time)?,
+        to: fields.get("to", values::time)?,
+        timer: fields.get("timer", values::timer)?,
+        render_fps: fields.get("render_fps", values::rate)?,
+    };
+    settings::check(&settings).map_err(|error| fields.at("", error))?;
+    let path = values::relative_path(base, &name);
+    super::single(name, path, settings)
+}
+
+fn claim(fields: &Fields, base: &Path, recordings: &[Recording]) -> Result<Claim> {
+    for (key, needs) in [("tolerance_ms", "period_ms"), ("ratio", "compare"), ("tolerance", "compare")] {
+        if fields.raw(key).is_some() && fields.raw(needs).is_none() {
+            let remedy = "use tolerance_ms with period_ms, and ratio and tolerance with compare";
+            return Err(fields.at(key, Error::new(format!("{key} means nothing without {needs}"), remedy)));
+        }
+    }
+    let (name, subject) = match (
+        fields.get("period_ms", super::period_claim)?,
+        fields.raw("model"),
+        fields.raw("compare"),
+    ) {
+        (Some(Claim { name, subject: Subject::Period { period, .. }, .. }), None, None) => {
+            let tolerance = fields.get("tolerance_ms", |typed| allowance(typed.trim_end_matches("ms")))?;
+            let name = tolerance.map_or(name.clone(), |tolerance| format!("{name} ± {tolerance} ms"));
+            (name, Subject::Period { period, tolerance: Millis(tolerance.unwrap_or(0.0)) })
+        }
+        (None, Some(Value::Table(table)), None) => {
+            let model = engine::model(table, base).map_err(|error| fields.at("model", error))?;
+            (model.schedule().description.clone(), Subject::Model(model))
+        }
+        (None, None, Some(Value::Table(table))) => comparison(fields, table, recordings)?,
+        _ => {
+            let remedy = "give it just one of period_ms = 24, model = { engine = ... } and compare = { original = ..., port = ... }";
+            return Err(fields.at("", Error::new("it is not clear what this claims", remedy)));
+        }
+    };
+    let expect = fields.get("expect", verdict)?.unwrap_or(Verdict::Confirmed);
+    Ok(Claim { name: fields.text("name")?.unwrap_or(name), subject, expect: Some(expect) })
+}
+
+fn comparison(fields: &Fields, table: &toml::Table, recordings: &[Recording]) -> Result<(String, Subject)> {
+    let fault = |cause: String, remedy: &str| fields.at("compare", Error::new(cause, remedy));
+    let keys = ["original", "port", "ratio", "tolerance"];
+    if let Some(key) = table.keys().find(|key| !keys.contains(&key.as_str())) {
+        let remedy =
+            text::nearest(key, keys).map_or("give original and port".into(), |key| format!("did you mean {key}?"));
+        return Err(fault(format!("{} is not a key of compare", text::quoted(key)), &remedy));
+    }
+    let side = |key: &str| {
+        let name = table.get(key).and_then(Value::as_str);
+        let mut named = (0..recordings.len()).filter(|&index| Some(recordings[index].name.as_str()) == name);
+        match (named.next(), named.next()) {
+            (Some(index), None) => Ok(index),
+            _ => Err(fault(
+                format!("{key} does not name one recording"),
+                "give it the path of exactly one [[recording]]",
+            )),
+        }
+    };
+    let (original, port) = (side("original")?, side("port")?);
+    // Both are as much at home inside the braces as beside them.
+    let figure = |key: &str, parser: fn(&str) -> Parsed<f64>| match table.get(key) {
+        Some(value) => fields.parsed("compare", value, parser).map(Some),
+        None => fields.get(key, parser),
+    };
+    let (ratio, tolerance) = (figure("ratio", ratio)?.unwrap_or(1.0), figure("tolerance", share)?.unwrap_or(0.0));
+    let (first, second) = (&recordings[original].name, &recordings[port].name);
+    let name = match ratio == 1.0 {
+        true => format!("{second} keeps time with {first}"),
+        false => format!("{second} takes {} times as long as {first}", text::number(ratio, 4)),
+    };
+    Ok((name, Subject::Comparison { original, port, ratio, tolerance }))
+}
+
+fn plainly<T: std::str::FromStr>(typed: &str, wanted: &str) -> Parsed<T> {
+    typed.parse().map_err(|_| format!("{} is not {wanted}", text::quoted(typed)))
+}
+
+fn allowance(typed: &str) -> Parsed<f64> {
+    Some(values::number(typed)?).filter(|&value| value >= 0.0).ok_or_else(|| "a tolerance cannot be negative".into())
+}
+
+/// `0.01` or `1%`.
+fn share(typed: &str) -> Parsed<f64> {
+    typed.strip_suffix('%').map_or_else(|| allowance(typed), |percent| Ok(allowance(percent)? / 100.0))
+}
+
+fn ratio(typed: &str) -> Parsed<f64> {
+    Some(values::fraction(typed)?).filter(|&value| value > 0.0).ok_or_else(|| "a ratio must be above zero".into())
+}
+
+fn verdict(typed: &str) -> Parsed<Verdict> {
+    let mut all = [Verdict::Confirmed, Verdict::Refuted, Verdict::Undecided].into_iter();
+    all.find(|&verdict| text::verdict(verdict).eq_ignore_ascii_case(typed.trim()))
+        .ok_or_else(|| format!("{} is not confirmed, refuted or undecided", text::quoted(typed)))
+}

@@ -1,0 +1,134 @@
+//! The report's index.html.
+
+use super::exhibit::{Exhibit, Exhibits, Topic};
+use super::plot::holds;
+use super::wording;
+use crate::capture::settings;
+use crate::error::{Error, Result};
+use crate::findings::{Findings, Judgement, RecordingFindings};
+use crate::region::Region;
+use crate::text;
+use askama::Template;
+
+#[derive(Template)]
+#[template(path = "report.html", config = "src/report/templates/askama.toml")]
+struct Page<'a> {
+    title: String,
+    note: Vec<String>,
+    label: &'static str,
+    /// The interval, if a period fits.
+    answer: Option<String>,
+    /// More about the interval, or why there is none.
+    about: String,
+    remarks: Vec<String>,
+    warnings: Vec<String>,
+    claims: Vec<ClaimView>,
+    divergence: Option<&'a Exhibit>,
+    models: Vec<&'a Exhibit>,
+    elimination: Option<&'a Exhibit>,
+    holds: Option<(holds::Table, &'a Exhibit)>,
+    recordings: Vec<RecordingView<'a>>,
+    has_pictures: bool,
+    command: &'a str,
+    data_files: &'a [&'a str],
+}
+
+pub struct ClaimView {
+    pub name: String,
+    pub verdict: &'static str,
+    pub reason: String,
+    /// The verdict expected, if it is not the one given.
+    pub unmet: Option<&'static str>,
+}
+
+impl ClaimView {
+    pub fn of(claim: &Judgement) -> Self {
+        let (verdict, unmet) = (text::verdict(claim.verdict), wording::unmet(claim).map(text::verdict));
+        Self { name: text::plain(&claim.name), verdict, reason: text::plain(&claim.reason), unmet }
+    }
+}
+
+struct RecordingView<'a> {
+    name: String,
+    hash: &'a str,
+    settings: String,
+    facts: Vec<(&'static str, String)>,
+    still: Option<Still<'a>>,
+    plot: Option<&'a Exhibit>,
+}
+
+struct Still<'a> {
+    url: &'a str,
+    size: [u32; 2],
+    /// The animations, the one analysed first.
+    boxes: Vec<Outline>,
+    /// Where anything moved, if there are none.
+    motion: Vec<Outline>,
+}
+
+struct Outline {
+    region: Region,
+    /// Its place on the picture, as CSS.
+    place: String,
+    timing: String,
+}
+
+pub fn of(findings: &Findings, exhibits: &Exhibits, data_files: &[&str], command: &str) -> Result<String> {
+    let note = findings.note.as_deref().unwrap_or("").replace("\r\n", "\n");
+    let recordings = findings.recordings.iter().enumerate();
+    rendered(&Page {
+        title: text::plain(&findings.title),
+        note: note.split("\n\n").filter(|part| !part.trim().is_empty()).map(text::plain).collect(),
+        label: wording::period_label(findings),
+        answer: findings.period.as_ref().ok().map(|&period| wording::interval(period)),
+        about: findings.period.as_ref().map_or_else(|why| wording::sentence(why), |&period| wording::about(period)),
+        remarks: findings.remarks.iter().map(|remark| text::plain(remark)).collect(),
+        warnings: wording::warnings(findings),
+        claims: findings.claims.iter().map(ClaimView::of).collect(),
+        divergence: exhibits.on(Topic::Divergence),
+        models: (0..findings.claims.len()).filter_map(|index| exhibits.on(Topic::Model(index))).collect(),
+        elimination: exhibits.on(Topic::Elimination),
+        holds: holds::Table::of(findings).zip(exhibits.on(Topic::Holds)),
+        recordings: recordings.map(|(index, found)| RecordingView::of(found, index, exhibits)).collect(),
+        has_pictures: exhibits.stills.iter().any(Option::is_some),
+        command,
+        data_files,
+    })
+}
+
+pub fn rendered(template: &impl Template) -> Result<String> {
+    template.render().map_err(|error| Error::new(format!("the page cannot be made ({error})"), "report this as a bug"))
+}
+
+impl<'a> RecordingView<'a> {
+    fn of(found: &'a RecordingFindings, index: usize, exhibits: &'a Exhibits) -> Self {
+        let mut facts = wording::facts(found);
+        facts.extend(found.animation.period.as_ref().err().map(|why| ("No period", wording::sentence(why))));
+        let url = exhibits.stills.get(index).and_then(Option::as_deref);
+        let still = found.pictures.as_ref().zip(url).map(|(pictures, url)| {
+            let outline = |region, timing| Outline { region, place: place(region, pictures.size), timing };
+            let animations = std::iter::once(&found.animation).chain(&found.others);
+            let boxes = animations.filter_map(|animation| Some(outline(animation.region?, wording::timing(animation))));
+            let motion = pictures.motion.iter().map(|&region| outline(region, String::new()));
+            Still { url, size: pictures.size, boxes: boxes.collect(), motion: motion.take(200).collect() }
+        });
+        Self {
+            name: text::plain(&found.recording.name),
+            hash: &found.hash,
+            settings: settings::flags(&found.recording.settings).join(" "),
+            facts,
+            still,
+            plot: exhibits.on(Topic::Detector(index)),
+        }
+    }
+}
+
+fn place(region: Region, [width, height]: [u32; 2]) -> String {
+    let percent = |part: u32, whole: u32| text::number(100.0 * f64::from(part) / f64::from(whole.max(1)), 3);
+    let (left, top) = (percent(region.x, width), percent(region.y, height));
+    format!(
+        "left:{left}%;top:{top}%;width:{}%;height:{}%",
+        percent(region.width, width),
+        percent(region.height, height)
+    )
+}

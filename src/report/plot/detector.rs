@@ -1,0 +1,140 @@
+//! What the detector saw in one recording: the region, each pose, the pose timeline and every hold.
+
+use super::canvas::{Axis, Figure, Mark, Panel, Picture, Point, Style};
+use super::set_aside;
+use crate::findings::{Pictures, RecordingFindings};
+use crate::observation::Change;
+use crate::region::Region;
+use crate::text;
+use image::imageops;
+use image::{Rgb, RgbImage, RgbaImage};
+
+const MOST_THUMBNAILS: usize = 32;
+/// As many changes as a timeline can show apart.
+pub const TIMELINE_CHANGES: usize = 48;
+const STILL_HEIGHT: u32 = 240;
+
+pub fn figure(found: &RecordingFindings) -> Option<Figure> {
+    let changes = &found.observation.changes;
+    if changes.len() < 2 {
+        return None;
+    }
+    let poses = found.pictures.as_ref().map_or(&[][..], |pictures| &pictures.poses);
+    let mut subtitle = format!("{}: {}", found.recording.name, text::count(changes.len(), "change"));
+    if !poses.is_empty() {
+        subtitle += &format!(" between {}", text::count(poses.len(), "pose"));
+    }
+    if poses.len().max(found.sprite_frames.len()) > MOST_THUMBNAILS {
+        subtitle += &format!(", of which the first {MOST_THUMBNAILS} are shown");
+    }
+    let mut figure = Figure::new(
+        if found.pictures.is_some() { "What the detector saw" } else { "What the events show" },
+        subtitle + ".",
+    );
+    figure.legend = set_aside::legend(&[found]);
+    figure.pictures = vec![
+        found.pictures.iter().map(|pictures| still(pictures, found.animation.region)).collect(),
+        thumbnails("pose", poses.iter().cloned()),
+        thumbnails("SPR", found.sprite_frames.iter().map(on_grey)),
+    ];
+    figure.panels.extend(timeline(found));
+    figure.panels.push(holds(found));
+    Some(figure)
+}
+
+pub fn without_still(mut figure: Figure) -> Figure {
+    figure.pictures.iter_mut().take(1).for_each(Vec::clear);
+    figure
+}
+
+fn thumbnails(kind: &str, images: impl Iterator<Item = RgbImage>) -> Vec<Picture> {
+    let picture = |(index, image): (usize, RgbImage)| Picture {
+        image: reduced(&image, 96),
+        caption: format!("{kind} {index}"),
+        height: 64,
+    };
+    images.take(MOST_THUMBNAILS).enumerate().map(picture).collect()
+}
+
+/// No higher than `height`, nor wider than three times that.
+fn reduced(image: &RgbImage, height: u32) -> RgbImage {
+    let excess = f64::from(image.height()).max(f64::from(image.width()) / 3.0) / f64::from(height);
+    let [width, height] = [image.width(), image.height()].map(|side| ((f64::from(side) / excess) as u32).max(1));
+    if excess > 1.0 { imageops::thumbnail(image, width, height) } else { image.clone() }
+}
+
+fn on_grey(sprite: &RgbaImage) -> RgbImage {
+    RgbImage::from_fn(sprite.width(), sprite.height(), |x, y| {
+        let [red, green, blue, alpha] = sprite.get_pixel(x, y).0.map(u32::from);
+        Rgb([red, green, blue].map(|level| ((level * alpha + 0xd0 * (255 - alpha)) / 255) as u8))
+    })
+}
+
+/// The outline is black and yellow, so that it shows on any scene.
+fn still(pictures: &Pictures, region: Option<Region>) -> Picture {
+    let mut image = reduced(&pictures.still, STILL_HEIGHT * 3 / 2);
+    if let Some(region) = region {
+        let scale = f64::from(image.width()) / f64::from(pictures.size[0].max(1));
+        let [left, top, right, bottom] =
+            [region.x, region.y, region.right(), region.bottom()].map(|edge| (f64::from(edge) * scale) as i64);
+        for (x, y, pixel) in image.enumerate_pixels_mut() {
+            let (x, y) = (i64::from(x), i64::from(y));
+            match (left - x).max(x - right).max(top - y).max(y - bottom) {
+                1 | 2 => *pixel = Rgb([0xff, 0xd4, 0x00]),
+                0 | 3 => *pixel = Rgb([0, 0, 0]),
+                _ => {}
+            }
+        }
+    }
+    Picture {
+        image,
+        caption: region.map_or_else(String::new, |region| format!("--region {region}")),
+        height: STILL_HEIGHT,
+    }
+}
+
+/// Each change's time in seconds, and its pose.
+pub fn pose_points(changes: &[Change]) -> Vec<Point> {
+    changes.iter().filter_map(|change| Some((change.time.seconds(), f64::from(change.pose?)))).collect()
+}
+
+/// Labels whole poses only.
+pub fn pose_axis(points: &[Point]) -> Axis {
+    let last = points.iter().map(|point| point.1).fold(1.0, f64::max);
+    if last < 8.0 {
+        Axis::lanes("Pose", (0..=last as u32).map(|pose| pose.to_string()))
+    } else {
+        Axis::around("Pose", [0.0, last])
+    }
+}
+
+fn timeline(found: &RecordingFindings) -> Option<Panel> {
+    let changes = &found.observation.changes;
+    let points = pose_points(&changes[..changes.len().min(TIMELINE_CHANGES)]);
+    let x = Axis::around("Time in the recording (s)", [points.first()?.0, points.last()?.0]);
+    let mut panel = Panel::new(120, x, pose_axis(&points));
+    panel.heading = if changes.len() > TIMELINE_CHANGES {
+        format!("The first {TIMELINE_CHANGES} changes")
+    } else {
+        "Every change".to_owned()
+    };
+    panel.marks.extend(set_aside::spans(found));
+    panel.marks.extend([Mark::Steps(points.clone(), Style::nth(0)), set_aside::rings(found, &points)]);
+    Some(panel)
+}
+
+fn holds(found: &RecordingFindings) -> Panel {
+    let changes = &found.observation.changes;
+    let within_runs = changes.windows(2).filter(|pair| pair[0].run == pair[1].run);
+    let points: Vec<Point> =
+        within_runs.map(|pair| (pair[1].time.seconds(), (pair[1].time - pair[0].time) / found.frame)).collect();
+    let x = Axis::around("Time in the recording (s)", changes.iter().map(|change| change.time.seconds()));
+    let y = Axis::around(
+        "Frames since the last change",
+        points.iter().flat_map(|point| [(point.1 - 1.5).max(0.0), point.1 + 1.5]),
+    );
+    let mut panel = Panel { heading: "Every hold".to_owned(), ..Panel::new(110, x, y) };
+    panel.marks.extend(set_aside::spans(found));
+    panel.marks.extend([set_aside::rings(found, &points), Mark::Points(points, Style::nth(0))]);
+    panel
+}

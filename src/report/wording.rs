@@ -1,0 +1,169 @@
+//! The sentences that the summary and the page have in common.
+
+use crate::findings::{Animation, Findings, Judgement, RecordingFindings, Trouble, Verdict};
+use crate::text;
+use crate::time::{Bounds, Millis, NTSC};
+
+/// The most items of a list that are spelt out.
+const MOST_LISTED: usize = 12;
+
+pub fn interval(bounds: Bounds) -> String {
+    format!("{} ms", text::bounds(bounds))
+}
+
+/// The best estimate, and the round numbers that survive.
+pub fn about(period: Bounds) -> String {
+    let estimate = format!(
+        "Best estimate {} ({} Hz).",
+        text::millis(Millis(period.estimate)),
+        text::number(1000.0 / period.estimate, 2)
+    );
+    match round_numbers(period) {
+        round if round.is_empty() => estimate,
+        round => format!(
+            "{estimate} Round number{} inside: {}.",
+            if round.len() == 1 { "" } else { "s" },
+            text::list(&round, "and")
+        ),
+    }
+}
+
+/// Whole milliseconds and hertz, or failing those halves and NTSC rates. None, if so many fit that it means nothing.
+fn round_numbers(period: Bounds) -> Vec<String> {
+    let multiples = |step: f64| {
+        let within = |low: f64, high: f64, unit: &'static str| {
+            let counts = (low / step).ceil().max(1.0) as u64..=(high / step).floor() as u64;
+            counts.map(move |count| format!("{} {unit}", count as f64 * step))
+        };
+        within(period.low, period.high, "ms").chain(within(1000.0 / period.high, 1000.0 / period.low, "Hz")).take(5)
+    };
+    let mut round: Vec<String> = multiples(1.0).collect();
+    if round.is_empty() {
+        let ntsc = [15.0, 30.0, 60.0].into_iter().filter(|hz| period.contains(1000.0 * NTSC / hz));
+        round = multiples(0.5).chain(ntsc.map(|hz| format!("{} Hz", text::number(hz / NTSC, 3)))).collect();
+    }
+    if round.len() < 5 { round } else { Vec::new() }
+}
+
+/// With inferred ticks, the true tick may be any whole fraction of the one found.
+pub fn period_label(findings: &Findings) -> &'static str {
+    let is_inferred = findings.recordings.iter().all(|found| found.animation.inferred);
+    if is_inferred && findings.period.is_ok() { "Largest tick" } else { "Period" }
+}
+
+/// Starts with a capital and ends with a stop.
+pub fn sentence(words: &str) -> String {
+    let words = text::plain(words.trim());
+    let first = words.split(' ').next().unwrap_or("");
+    // A file's name keeps its case.
+    let is_word = first.trim_end_matches([',', ':', ';']).chars().all(|c| c.is_ascii_lowercase()) && !first.is_empty();
+    let stop = if words.ends_with(['.', '?']) { "" } else { "." };
+    if is_word { format!("{}{}{stop}", words[..1].to_uppercase(), &words[1..]) } else { words + stop }
+}
+
+/// The verdict expected, if it is not the one given.
+pub fn unmet(claim: &Judgement) -> Option<Verdict> {
+    claim.expect.filter(|&expect| expect != claim.verdict)
+}
+
+pub fn warnings(findings: &Findings) -> Vec<String> {
+    let named = |found: &'_ RecordingFindings| {
+        found
+            .warnings
+            .iter()
+            .map(|warning| text::plain(&format!("{}: {warning}", found.recording.name)))
+            .collect::<Vec<_>>()
+    };
+    findings.recordings.iter().flat_map(named).collect()
+}
+
+pub fn trouble(trouble: Trouble) -> &'static str {
+    match trouble {
+        Trouble::LateChange => "late change",
+        Trouble::EarlyChange => "early change",
+        Trouble::Restart => "restart",
+        Trouble::Damage => "damaged span",
+    }
+}
+
+pub const TROUBLES: [Trouble; 4] = [Trouble::LateChange, Trouble::EarlyChange, Trouble::Restart, Trouble::Damage];
+
+fn abridged(items: Vec<String>, joint: &str) -> String {
+    let rest = items.len().saturating_sub(MOST_LISTED);
+    let shown = items[..items.len() - rest].join(joint);
+    if rest == 0 { shown } else { format!("{shown} and {rest} more") }
+}
+
+/// What is known of one recording, as labels and values.
+pub fn facts(found: &RecordingFindings) -> Vec<(&'static str, String)> {
+    let changes = text::count(found.observation.changes.len(), "change");
+    let seen = match found.frames {
+        Some(frames) => format!("{changes} in {frames} frames at {} FPS", text::number(1000.0 / found.frame.0, 2)),
+        None if found.observation.changes.is_empty() => text::count(found.holds.len(), "counted hold"),
+        None => changes,
+    };
+    let mut facts = vec![("Evidence", seen)];
+    facts.extend(animation_facts(&found.animation));
+    facts.extend(found.band.map(|band| ("Band", format!("lateness may vary by {} ms", text::number(band.0, 1)))));
+    let counted = TROUBLES.iter().filter_map(|&kind| {
+        let times: Vec<String> =
+            found.set_aside.iter().filter(|span| span.reason == kind).map(|span| text::seconds(span.from)).collect();
+        let when = if times.len() <= 3 { format!(" (at {})", text::list(&times, "and")) } else { String::new() };
+        (!times.is_empty()).then(|| text::count(times.len(), trouble(kind)) + &when)
+    });
+    facts.extend(
+        Some(counted.collect::<Vec<_>>().join(", ")).filter(|all| !all.is_empty()).map(|all| ("Set aside", all)),
+    );
+    facts
+}
+
+fn animation_facts(animation: &Animation) -> Vec<(&'static str, String)> {
+    let holds = animation.pose_holds.iter().map(|hold| text::number(hold.0, 1)).collect::<Vec<_>>();
+    let facts = [
+        ("Region", animation.region.map(|region| region.to_string())),
+        ("Loop", animation.loop_time.map(interval)),
+        ("Holds", (!holds.is_empty()).then(|| format!("{} (ms)", abridged(holds, ", ")))),
+        ("Ticks", ticks(animation)),
+        ("Period", animation.period.as_ref().ok().map(|&period| interval(period))),
+    ];
+    facts.into_iter().filter_map(|(label, value)| Some((label, value?))).collect()
+}
+
+pub fn ticks(animation: &Animation) -> Option<String> {
+    let guesses: Vec<String> =
+        animation.tick_guesses.iter().take(4).map(|guess| text::shortened(&text::ticks(guess), 40)).collect();
+    match &animation.ticks {
+        Some(ticks) => Some(
+            abridged(ticks.iter().map(|&count| text::number(count, 4)).collect(), ",")
+                + if animation.inferred { " (inferred)" } else { "" },
+        ),
+        None if guesses.is_empty() => None,
+        None => Some(format!("not sure; perhaps {}", guesses.join(" or "))),
+    }
+}
+
+/// An animation's timing in a few words, for a list of them.
+pub fn timing(animation: &Animation) -> String {
+    let parts = [
+        animation.loop_time.map(|time| format!("loop {}", interval(time))),
+        ticks(animation).map(|ticks| format!("ticks {ticks}")),
+        animation.period.as_ref().ok().map(|&period| format!("tick {}", interval(period))),
+    ];
+    let known = parts.into_iter().flatten().collect::<Vec<_>>().join("; ");
+    if known.is_empty() { "no steady loop".to_owned() } else { known }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn round_numbers_are_named_only_while_they_are_few() {
+        let inside = |low, high| round_numbers(Bounds::new(low, high, low));
+        assert_eq!(inside(23.98, 24.02), ["24 ms"]);
+        assert_eq!(inside(28.55, 28.59), ["35 Hz"]);
+        assert_eq!(inside(33.36, 33.37), ["29.97 Hz"]);
+        assert_eq!(inside(64.50001, 64.52), ["15.5 Hz"]);
+        assert!(inside(0.0, 1e9).is_empty());
+    }
+}
