@@ -1,0 +1,27 @@
+TICKFIT := $(or $(CARGO_TARGET_DIR),target)/release/tickfit
+BUILD_PACKAGES := gcc pkg-config libclang-dev libavcodec-dev libavformat-dev libavutil-dev libswscale-dev
+
+.PHONY: all build test notebooks bench accuracy
+
+# Builds tickfit and checks every claim in recordings/. Open reports/index.html afterwards.
+all: build
+	$(TICKFIT) verify recordings --out reports
+
+build:
+	@.ci/packages $(BUILD_PACKAGES)
+	cargo build --release --locked
+
+test:
+	@.ci/packages $(BUILD_PACKAGES) ffmpeg chromium
+	cargo test --locked
+
+notebooks: build
+	$(MAKE) -C notebooks run
+
+bench:
+	@.ci/packages $(BUILD_PACKAGES) ffmpeg
+	cargo bench --locked --bench speed
+
+accuracy:
+	@.ci/packages $(BUILD_PACKAGES)
+	cargo bench --locked --bench accuracy
