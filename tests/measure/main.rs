@@ -1,0 +1,24 @@
+//! Measures recordings whose truth is known by construction.
+//!
+//! To look at a test's clips, name a folder in `TICKFIT_KEEP`: each test then leaves its files in a folder there.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod cache;
+mod compare;
+mod damage;
+mod events;
+mod files;
+mod harness;
+mod images;
+mod models;
+mod no_period;
+mod paths;
+mod picture;
+mod properties;
+mod refusals;
+mod search;
+mod simulator;
+mod ticks;
+mod timing;
