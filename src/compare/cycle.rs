@@ -65,6 +65,10 @@ impl Cycle {
 }
 
 impl Stay {
+    pub fn pose(self) -> Option<u32> {
+        self.first?.pose
+    }
+
     pub fn error(self) -> Millis {
         Millis((self.scatter + self.rounding).0.max(LEAST_ERROR.0))
     }

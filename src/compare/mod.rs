@@ -8,7 +8,6 @@ mod wording;
 
 pub use align::{Alignment, Difference, Pair};
 pub use cycle::{Cycle, Stay};
-pub use wording::range;
 
 use crate::findings::{RecordingFindings, Verdict};
 use crate::time::{Bounds, Millis};
@@ -74,6 +73,11 @@ fn verdict(found: Bounds, claim: f64, tolerance: f64) -> Verdict {
 }
 
 impl Loops {
+    /// The original's side of a pair, and the port's.
+    pub fn stays(&self, pair: Pair) -> [Option<Stay>; 2] {
+        [pair.original.map(|step| self.original.stays[step]), pair.port.map(|step| self.port.stays[step])]
+    }
+
     /// The steps, one on each side, at which the two recordings are laid side by side: the first matching pair.
     pub fn start(&self) -> Option<[u64; 2]> {
         let (original, port) = self.alignment.pairs.iter().find_map(|pair| pair.steps())?;

@@ -1,5 +1,6 @@
 //! Findings as people and scripts read them.
 
+pub mod comparison;
 mod exhibit;
 pub mod json;
 mod page;

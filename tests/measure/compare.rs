@@ -89,8 +89,10 @@ fn no_allowance_is_made_for_a_timer_that_resets() {
 #[test]
 fn the_summary_gives_the_difference_in_per_cent() {
     let desk = events(Game::new(24.0, &TICKS), Game::new(25.0, &TICKS));
-    let headline =
-        |words: &str| desk.stdout(&format!("compare {words} --no-report")).lines().next().unwrap().to_owned();
+    let headline = |words: &str| {
+        let summary = desk.stdout(&format!("compare {words} --no-report"));
+        summary.lines().find(|line| line.starts_with("Result")).unwrap().to_owned()
+    };
     for (words, word, truth) in
         [("original.csv port.csv", "slower", 100.0 / 24.0), ("port.csv original.csv", "faster", 4.0)]
     {
@@ -98,7 +100,7 @@ fn the_summary_gives_the_difference_in_per_cent() {
         let [low, high] = figures(&line)[..] else { panic!("{line}") };
         assert!(line.contains(word) && low <= truth && truth <= high, "{line}");
     }
-    assert!(headline("port.csv port.csv").contains("the original's speed"));
+    assert!(headline("port.csv port.csv").contains("keeps time"));
 }
 
 #[test]
@@ -155,4 +157,15 @@ fn a_comparison_can_be_a_claim() {
         format!("[[recording]]\npath = 'original.csv'\n[[recording]]\npath = 'port.csv'\n{claims}"),
     );
     assert_eq!(verdicts(&desk.analyze(".")), ["refuted", "confirmed", "confirmed", "undecided"]);
+}
+
+#[test]
+fn a_remedy_names_the_flag_of_the_side_at_fault() {
+    let desk = events(Game::new(24.0, &TICKS), Game::new(24.0, &TICKS));
+    write_images(&Scene { recorder: Recorder::new(0.2), ..plain_scene() }, &desk.path("frames"), |n| {
+        format!("{n}.png")
+    });
+    let output = desk.command("compare original.csv frames --no-report").output().unwrap();
+    assert_eq!(output.status.code(), Some(2));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("--port-fps"), "{output:?}");
 }

@@ -1,6 +1,7 @@
 //! A file for each kind of plot. Each describes a [`canvas::Figure`], which `render` draws.
 
 pub mod canvas;
+pub mod comparison;
 pub mod detector;
 pub mod divergence;
 pub mod elimination;

@@ -1,0 +1,200 @@
+//! A comparison as people and scripts read it.
+
+use super::plot::canvas::Figure;
+use super::summary::{BOLD, Look};
+use super::{json, page, picture, plot, wording};
+use crate::compare::{self, Comparison, Difference, Pair, Stay};
+use crate::error::Result;
+use crate::findings::RecordingFindings;
+use crate::{output, text};
+use askama::Template;
+use clap::builder::styling::Style;
+use serde_json::{Value, json};
+use std::path::Path;
+
+const STEM: &str = "comparison";
+const ROLES: [&str; 2] = ["Original", "Port"];
+
+pub struct Compared<'a> {
+    /// The original, then the port.
+    sides: [&'a RecordingFindings; 2],
+    comparison: Comparison,
+}
+
+#[derive(Template)]
+#[template(path = "comparison.html", config = "src/report/templates/askama.toml")]
+struct Page<'a> {
+    title: String,
+    /// The headline, if there is a ratio.
+    answer: Option<String>,
+    /// The ratio, or why there is none.
+    about: String,
+    remarks: Vec<String>,
+    warnings: Vec<String>,
+    plot: Option<Plot>,
+    rows: Vec<Row>,
+    sides: Vec<SideView<'a>>,
+    command: &'a str,
+}
+
+struct Plot {
+    stem: &'static str,
+    description: String,
+    wide_url: String,
+    narrow_url: String,
+}
+
+struct Row {
+    cells: [Option<Cell>; 2],
+    difference: &'static str,
+    differs: bool,
+}
+
+struct Cell {
+    name: String,
+    hold: String,
+    thumbnail: Option<String>,
+}
+
+struct SideView<'a> {
+    role: &'static str,
+    name: String,
+    hash: &'a str,
+    facts: Vec<(&'static str, String)>,
+}
+
+impl<'a> Compared<'a> {
+    pub fn new(original: &'a RecordingFindings, port: &'a RecordingFindings) -> Self {
+        Self { sides: [original, port], comparison: compare::compare(original, port) }
+    }
+
+    pub fn summary(&self, look: Look) -> String {
+        let row = |label: &str, value: &str| look.row(label, Style::new(), value);
+        let mut summary = String::new();
+        for (role, found) in ROLES.iter().zip(self.sides) {
+            summary += &look.row(role, BOLD, &found.recording.name);
+            summary.extend(facts(found).iter().map(|(label, value)| row(&format!("  {label}"), value)));
+            summary += "\n";
+        }
+        summary += &match self.comparison.headline() {
+            Some(headline) => look.row("Result", BOLD, &headline) + &row("", &self.comparison.about()),
+            None => look.row("No result", BOLD, &self.comparison.about()),
+        };
+        summary.extend(self.comparison.remarks().iter().map(|remark| row("", remark)));
+        summary
+    }
+
+    pub fn json(&self) -> String {
+        let side = |found: &RecordingFindings| {
+            json!({
+                "path": found.recording.name,
+                "blake3": found.hash,
+                "region": found.animation.region,
+                "loop_ms": found.animation.loop_time,
+                "warnings": found.warnings,
+            })
+        };
+        let stay = |stay: Option<Stay>| stay.map(|stay| json!({"pose": stay.pose(), "hold_ms": stay.hold}));
+        let poses = self.pairs().map(|(pair, [original, port])| {
+            json!({"original": stay(original), "port": stay(port), "difference": pair.difference})
+        });
+        json::document(&json!({
+            "format": json::FORMAT,
+            "version": super::VERSION,
+            "ratio": self.comparison.ratio.as_ref().ok(),
+            "no_ratio": self.comparison.ratio.as_ref().err(),
+            "original": side(self.sides[0]),
+            "port": side(self.sides[1]),
+            "poses": poses.collect::<Value>(),
+            "ambiguous": self.comparison.loops.as_ref().is_some_and(|loops| loops.alignment.ambiguous),
+        }))
+    }
+
+    /// Writes index.html, result.json and the plot. `command` is what reproduces them.
+    pub fn write(&self, folder: &Path, command: &str) -> Result<()> {
+        let figure = self.figure();
+        let page = page::rendered(&self.page(figure.as_ref(), command))?;
+        let texts = [("result.json", self.json()), ("index.html", page)];
+        let plots = figure.iter().flat_map(|figure| figure.files(STEM));
+        let files: Vec<_> = plots.chain(texts.map(|(name, text)| (name.to_owned(), text.into_bytes()))).collect();
+        output::write_folder(folder, STEM, &files)
+    }
+
+    fn pairs(&self) -> impl Iterator<Item = (Pair, [Option<Stay>; 2])> {
+        self.comparison
+            .loops
+            .iter()
+            .flat_map(|loops| loops.alignment.pairs.iter().map(|&pair| (pair, loops.stays(pair))))
+    }
+
+    fn figure(&self) -> Option<Figure> {
+        let names = self.sides.map(|found| found.recording.name.as_str());
+        let (loops, &ratio) = (self.comparison.loops.as_ref()?, self.comparison.ratio.as_ref().ok()?);
+        Some(plot::comparison::figure(&self.comparison.headline()?, names, loops, ratio))
+    }
+
+    fn page<'p>(&'p self, figure: Option<&Figure>, command: &'p str) -> Page<'p> {
+        let [original, port] = self.sides.map(|found| text::plain(&found.recording.name));
+        let url = |svg: String| picture::embedded("image/svg+xml", svg.as_bytes());
+        let warnings = self.sides.iter().flat_map(|found| {
+            found.warnings.iter().map(|warning| text::plain(&format!("{}: {warning}", found.recording.name)))
+        });
+        let rows = self.pairs().map(|(pair, stays)| Row {
+            cells: [0, 1].map(|side| stays[side].map(|stay| Cell::of(stay, self.sides[side]))),
+            difference: describe(pair.difference),
+            differs: pair.differs(),
+        });
+        let sides = ROLES.into_iter().zip(self.sides).map(|(role, found)| SideView {
+            role,
+            name: text::plain(&found.recording.name),
+            hash: &found.hash,
+            facts: facts(found),
+        });
+        Page {
+            title: format!("{port} against {original}"),
+            answer: self.comparison.headline(),
+            about: text::plain(&self.comparison.about()),
+            remarks: self.comparison.remarks(),
+            warnings: warnings.collect(),
+            plot: figure.map(|figure| Plot {
+                stem: STEM,
+                description: format!("{} The two timelines and their drift.", figure.title),
+                wide_url: url(figure.svg()),
+                narrow_url: url(figure.narrow_svg()),
+            }),
+            rows: rows.collect(),
+            sides: sides.collect(),
+            command,
+        }
+    }
+}
+
+impl Cell {
+    fn of(stay: Stay, found: &RecordingFindings) -> Self {
+        let thumbnail = stay.pose().zip(found.pictures.as_ref()).and_then(|(pose, seen)| seen.poses.get(pose as usize));
+        let hold = format!("{:.0} ± {:.0} ms", stay.hold.0, stay.error().0.ceil());
+        Self { name: stay.name(), hold, thumbnail: thumbnail.map(picture::data_url) }
+    }
+}
+
+/// Ticks and periods play no part in a comparison, so they are left out.
+fn facts(found: &RecordingFindings) -> Vec<(&'static str, String)> {
+    let mut facts = wording::facts(found);
+    facts.retain(|(label, _)| ["Evidence", "Region", "Loop", "Set aside"].contains(label));
+    if !found.others.is_empty() {
+        let others = text::count(found.others.len(), "other animation");
+        facts.push(("Also seen", format!("{others}; tickfit analyze lists their regions")));
+    }
+    facts
+}
+
+fn describe(difference: Difference) -> &'static str {
+    match difference {
+        Difference::Same => "in proportion",
+        Difference::Unclear => "differs, perhaps by rounding",
+        Difference::Longer => "held longer",
+        Difference::Shorter => "held shorter",
+        Difference::Missing => "missing",
+        Difference::Extra => "extra",
+    }
+}
