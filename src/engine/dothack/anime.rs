@@ -34,7 +34,7 @@ pub struct Anime {
     /// Records of a kind or a form that is not decoded.
     pub unread: usize,
     pub objects: BTreeMap<u32, ObjectTracks>,
-    pub textures: BTreeMap<u32, [Track<1>; 2]>,
+    pub textures: BTreeMap<u32, TextureTracks>,
     pub placements: BTreeMap<u32, Timed<Placement>>,
     /// Targets and the bits of their weights.
     pub morphs: BTreeMap<u32, Timed<Vec<[u32; 2]>>>,
@@ -50,6 +50,14 @@ pub struct ObjectTracks {
     pub degrees: Track<3>,
     pub scale: Track<3>,
     pub opacity: Track<1>,
+}
+
+/// For U and V.
+#[derive(Clone, Debug)]
+pub struct TextureTracks {
+    pub offsets: [Track<1>; 2],
+    /// The material's own offset at rest, in 4096ths.
+    pub crop: [u16; 2],
 }
 
 /// An F_Obj record.
@@ -130,7 +138,8 @@ impl Anime {
                 self.objects.insert(target, ObjectTracks { position, degrees, scale, opacity });
             }
             TEXTURE_TRACKS if forms_are_known(word, 2) => {
-                self.textures.insert(target, [Track::parse(record, word, 0)?, Track::parse(record, word, 1)?]);
+                let offsets = [Track::parse(record, word, 0)?, Track::parse(record, word, 1)?];
+                self.textures.insert(target, TextureTracks { offsets, crop: [0; 2] });
             }
             F_OBJ => self.placements.entry(target).or_default().push((frame, placement(record, word)?)),
             F_NOTE => self.notes.push((frame, [word, record.u32(WHAT)?])),

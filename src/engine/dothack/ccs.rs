@@ -3,14 +3,18 @@
 use super::anime::Anime;
 use crate::engine::bytes::{Reader, damage};
 use crate::error::Result;
+use std::collections::BTreeMap;
 
 const HEADER: u16 = 0x0001;
 const INDEX: u16 = 0x0002;
 const END_OF_SETUP: u16 = 0x0005;
+const MATERIAL: u16 = 0x0200;
 const TEXTURE: u16 = 0x0300;
 const ANIME: u16 = 0x0700;
 const MESH: u16 = 0x0800;
 const USUAL_TAG: [u8; 2] = [0xCC, 0xCC];
+/// Later games lay their materials out differently.
+const LAST_OF_FIRST_GENERATION: u16 = 0x110;
 const MOST_OBJECTS: usize = 1 << 20;
 
 #[derive(Debug)]
@@ -53,20 +57,30 @@ impl Ccs {
         let objects =
             (0..count).map(|_| index.part(32, "the index")?.name(30, "the index")).collect::<Result<Vec<_>>>()?;
 
-        let mut animations = Vec::new();
+        let (mut animations, mut crops) = (Vec::<Anime>::new(), BTreeMap::new());
         loop {
             let at = reader.offset();
             let (kind, stated) = header(&mut reader, "the list of chunks")?;
-            let payload = reader.part(true_size(kind, stated, reader.rest()), "a chunk")?;
+            let mut payload = reader.part(true_size(kind, stated, reader.rest(), version), "a chunk")?;
             match kind {
                 ANIME if animations.len() == objects.len() => {
                     return Err(damage(at, "there are more animations than names in the index"));
                 }
                 ANIME => animations.push(Anime::parse(payload, at, &objects)?),
-                END_OF_SETUP => return Ok(Self { name, version, source_files, objects, animations }),
+                MATERIAL if version <= LAST_OF_FIRST_GENERATION && payload.rest().len() >= 16 => {
+                    let material = payload.u32("a material")?;
+                    payload.take(8, "a material")?;
+                    crops.entry(material).or_insert([payload.u16("a material")?, payload.u16("a material")?]);
+                }
+                END_OF_SETUP => break,
                 _ => {}
             }
         }
+        // A material may come after the animations that scroll it.
+        for (material, tracks) in animations.iter_mut().flat_map(|anime| &mut anime.textures) {
+            tracks.crop = crops.get(material).copied().unwrap_or_default();
+        }
+        Ok(Self { name, version, source_files, objects, animations })
     }
 }
 
@@ -80,7 +94,7 @@ fn chunk_of_kind<'a>(reader: &mut Reader<'a>, wanted: u16, what: &str) -> Result
 
 /// The game never skips a chunk by its size, so nobody noticed that textures and some meshes overstate theirs.
 /// Files rewritten by other tools may not, so the size taken is the first that ends where another chunk starts.
-fn true_size(kind: u16, stated: usize, rest: &[u8]) -> usize {
+fn true_size(kind: u16, stated: usize, rest: &[u8], version: u16) -> usize {
     let field =
         |at: usize| rest.get(at..at + 2).map_or(0, |bytes| usize::from(u16::from_le_bytes([bytes[0], bytes[1]])));
     let excess_words = match kind {
@@ -89,15 +103,17 @@ fn true_size(kind: u16, stated: usize, rest: &[u8]) -> usize {
         _ => return stated,
     };
     let corrected = stated.saturating_sub(4 * excess_words);
-    let by_fields = if kind == TEXTURE { texture_size(rest) } else { None };
+    let by_fields = if kind == TEXTURE { texture_size(rest, version) } else { None };
     let ends_at_chunk = |&size: &usize| rest.get(size..).and_then(|next| next.get(2..4)) == Some(&USUAL_TAG);
     [Some(corrected), by_fields, Some(stated)].into_iter().flatten().find(ends_at_chunk).unwrap_or(corrected)
 }
 
 /// As the first games read a texture: a header, then each mip level with its own length.
-fn texture_size(payload: &[u8]) -> Option<usize> {
+fn texture_size(payload: &[u8], version: u16) -> Option<usize> {
     let mut reader = Reader::new(payload);
-    for _ in 0..=reader.take(20, "").ok()?[14] {
+    reader.take(if version >= 0x92 { 12 } else { 8 }, "").ok()?;
+    let [_, _, extra_levels, ..] = reader.array::<8>("").ok()?;
+    for _ in 0..=extra_levels {
         reader.take(4, "").ok()?;
         let words = reader.count(4, "").ok()?;
         reader.take(4 * words, "").ok()?;

@@ -1,6 +1,6 @@
 //! Where an animation has put everything at a given time.
 
-use super::anime::{Anime, ObjectTracks, Placement, Timed};
+use super::anime::{Anime, ObjectTracks, Placement, TextureTracks, Timed};
 use super::rotation::Rotation;
 use super::track::{FRAME, Track};
 use crate::engine::pictures::fingerprint;
@@ -38,11 +38,9 @@ impl<'a> Pose<'a> {
         let untracked = anime.placements.iter().filter(|(index, _)| !anime.objects.contains_key(index));
         let placed =
             untracked.filter_map(|(&index, records)| Some(Object::placed(index, held(records, time, looped)?)));
-        let offsets =
-            |tracks: &[Track<1>; 2]| tracks.each_ref().map(|track| texture_offset(track.linear(time, [0.0])[0]));
         Self {
             objects: tracked.chain(placed).collect(),
-            textures: anime.textures.iter().map(|(&index, tracks)| (index, offsets(tracks))).collect(),
+            textures: anime.textures.iter().map(|(&index, tracks)| (index, texture_offsets(tracks, time))).collect(),
             morphs: (anime.morphs.iter())
                 .filter_map(|(&index, records)| Some((index, held(records, time, looped)?.as_slice())))
                 .collect(),
@@ -64,8 +62,12 @@ pub fn cost(anime: &Anime) -> usize {
     let keys = |tracks: &ObjectTracks| {
         tracks.position.keys() + tracks.degrees.keys() + tracks.scale.keys() + tracks.opacity.keys()
     };
-    let keys =
-        anime.objects.values().map(keys).chain(anime.textures.values().flatten().map(Track::keys)).sum::<usize>();
+    let keys = anime
+        .objects
+        .values()
+        .map(keys)
+        .chain(anime.textures.values().flat_map(|tracks| &tracks.offsets).map(Track::keys))
+        .sum::<usize>();
     let weights =
         anime.morphs.values().map(|records| records.iter().map(|(_, weights)| weights.len()).max().unwrap_or(0));
     anime.objects.len()
@@ -75,9 +77,12 @@ pub fn cost(anime: &Anime) -> usize {
         + (keys + weights.sum::<usize>()) / 64
 }
 
-fn texture_offset(value: f32) -> u8 {
-    let u = (value * 4096.0) as i32 as i16;
-    ((u >> 4) & 0xFF) as u8
+fn texture_offsets(tracks: &TextureTracks, time: u32) -> [u8; 2] {
+    [0, 1].map(|axis| {
+        let [value] = tracks.offsets[axis].linear(time, [0.0]);
+        let u = ((value * 4096.0) as i32 as i16).wrapping_sub_unsigned(tracks.crop[axis]);
+        ((u >> 4) & 0xFF) as u8
+    })
 }
 
 impl Object {

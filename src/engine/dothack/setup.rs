@@ -165,21 +165,27 @@ struct Claimed {
 
 impl Claimed {
     /// Runs of speeds that fit at one rate of calls. Many speeds give the same schedule, which is tried once.
-    fn speeds(&self, calls_hz: Option<f64>, looks: &mut Looks, fits: &dyn Fn(&Schedule) -> bool) -> Vec<String> {
-        let mut verdicts = HashMap::new();
-        let mut speed_fits = |&speed: &u16| {
-            let Ok(schedule) = Setup { speed, calls_hz, ..self.setup.clone() }.schedule(looks) else { return false };
+    fn speeds(
+        &self,
+        calls_hz: Option<f64>,
+        looks: &mut Looks,
+        fits: &dyn Fn(&Schedule) -> bool,
+    ) -> Result<Vec<String>> {
+        let (mut verdicts, mut fitting) = (HashMap::new(), Vec::new());
+        for speed in SPEEDS_SEARCHED {
+            let schedule = Setup { speed, calls_hz, ..self.setup.clone() }.schedule(looks)?;
             let steps: Vec<_> = schedule.steps.iter().map(|step| (step.pose, step.ticks.to_bits())).collect();
-            steps.len() > 1 && *verdicts.entry(fingerprint(steps)).or_insert_with(|| fits(&schedule))
-        };
-        let mut fitting: Vec<u16> = SPEEDS_SEARCHED.rev().filter(&mut speed_fits).collect();
-        fitting.reverse();
+            if steps.len() > 1 && *verdicts.entry(fingerprint(steps)).or_insert_with(|| fits(&schedule)) {
+                fitting.push(speed);
+            }
+        }
         let run = |run: &[u16]| match (run[0], run[run.len() - 1]) {
             (first, last) if last == *SPEEDS_SEARCHED.end() => format!("{first} to {last} or more"),
+            (first, last) if first == *SPEEDS_SEARCHED.start() => format!("{last} down to {first} or less"),
             (first, last) if first == last => first.to_string(),
             (first, last) => format!("{first} to {last}"),
         };
-        fitting.chunk_by(|a, b| a + 1 == *b).map(run).collect()
+        Ok(fitting.chunk_by(|a, b| a + 1 == *b).map(run).collect())
     }
 }
 
@@ -192,7 +198,7 @@ impl Model for Claimed {
         let mut looks = Looks::new(&self.setup.clip.anime);
         let others = [None, Some(DESKTOP_HZ)].into_iter().filter(|&rate| rate != self.setup.calls_hz);
         [self.setup.calls_hz].into_iter().chain(others).find_map(|rate| {
-            let speeds = self.speeds(rate, &mut looks, fits);
+            let speeds = self.speeds(rate, &mut looks, fits).ok()?;
             let (list, rate) = (speeds.join(" or "), figure(rate.unwrap_or(FIELD_HZ)));
             (!speeds.is_empty()).then(|| format!("A frameSpd of {list} fits, at {rate} calls a second."))
         })

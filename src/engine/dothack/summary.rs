@@ -11,6 +11,9 @@ use crate::error::Result;
 use crate::text;
 use serde_json::json;
 
+/// In one row of the trace.
+const MOST_NOTES: usize = 100;
+
 pub fn run(setup: &Setup, calls: Option<u32>, pose_times: &[u32]) -> Result<Run> {
     let anime = &setup.clip.anime;
     let pass = setup.pass()?;
@@ -75,7 +78,7 @@ fn notes(anime: &Anime, call: &Call) -> String {
     let from = anime.notes.partition_point(|(frame, _)| frame < call.applied.start());
     let to = anime.notes.partition_point(|(frame, _)| frame <= call.applied.end());
     let note = |(_, [event, parameter]): &(u32, [u32; 2])| format!("{event:#x}:{parameter}");
-    anime.notes[from..to].iter().rev().map(note).collect::<Vec<_>>().join(" ")
+    anime.notes[from..to].iter().rev().take(MOST_NOTES).map(note).collect::<Vec<_>>().join(" ")
 }
 
 fn trace(setup: &Setup, calls: &[Call], pictures: &[u32]) -> Table {

@@ -58,6 +58,8 @@ impl<'a> Placed<'a> {
         let (sin, cos) = (self.sin.abs(), self.cos.abs());
         let (across, down) = (across * cos + down * sin, across * sin + down * cos);
         let [x, y] = self.layer.centre.map(f64::from);
+        // The cosine of a right angle is not quite zero, which must not add a row.
+        let (across, down) = ((across - 1e-9).max(0.0), (down - 1e-9).max(0.0));
         [(x - across).floor(), (y - down).floor(), (x + across).ceil(), (y + down).ceil()]
     }
 
@@ -79,5 +81,46 @@ impl<'a> Placed<'a> {
                 }
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const RED: [u8; 4] = [255, 0, 0, 255];
+    const BLUE: [u8; 4] = [0, 0, 255, 255];
+    const CLEAR: [u8; 4] = [0; 4];
+
+    /// Red and blue, above two clear pixels; and the same again in true colour.
+    fn drawn(layers: Vec<Layer>) -> Vec<[u8; 4]> {
+        let square = |bytes: Vec<u8>| vec![Bitmap { width: 2, height: 2, bytes }];
+        let stored = [CLEAR, CLEAR, RED, BLUE].into_iter().flat_map(|pixel| pixel.into_iter().rev()).collect();
+        let palette = Some([CLEAR, RED, BLUE].concat());
+        let spr = Spr { version: 0x200, indexed: square(vec![1, 2, 0, 0]), true_colour: square(stored), palette };
+        compose(&[Frame { layers, anchors: 0 }], &spr).unwrap()[0].pixels().map(|pixel| pixel.0).collect()
+    }
+
+    fn plain() -> Layer {
+        let (tint, scale) = ([255; 4], [1.0; 2]);
+        Layer { centre: [5, -9], image: 0, true_colour: false, mirrored: false, tint, scale, degrees: 0 }
+    }
+
+    #[test]
+    fn true_colour_rows_run_from_the_bottom() {
+        assert_eq!(drawn(vec![plain()]), [RED, BLUE, CLEAR, CLEAR]);
+        assert_eq!(drawn(vec![Layer { true_colour: true, ..plain() }]), [RED, BLUE, CLEAR, CLEAR]);
+    }
+
+    #[test]
+    fn a_layer_is_mirrored_and_then_turned_clockwise() {
+        assert_eq!(drawn(vec![Layer { degrees: 90, ..plain() }]), [CLEAR, RED, CLEAR, BLUE]);
+        assert_eq!(drawn(vec![Layer { degrees: 90, mirrored: true, ..plain() }]), [CLEAR, BLUE, CLEAR, RED]);
+    }
+
+    #[test]
+    fn later_layers_are_tinted_and_drawn_on_top() {
+        let top = Layer { mirrored: true, tint: [0, 255, 255, 255], ..plain() };
+        assert_eq!(drawn(vec![plain(), top]), [BLUE, [0, 0, 0, 255], CLEAR, CLEAR]);
     }
 }

@@ -76,7 +76,7 @@ impl Setup {
         });
         if !holds.is_empty() {
             let lengths: Vec<_> = holds.iter().map(usize::to_string).collect();
-            sentences.push(format!("Holds are {} frames long.", lengths.join(" or ")));
+            sentences.push(format!("Holds are {} frames long.", text::list(&lengths, "or")));
         }
         if steps.windows(2).any(|pair| pair[1] - pair[0] > 1) {
             sentences.push("Some poses are too short to be seen at this rate.".into());
