@@ -16,8 +16,8 @@ pub const SECONDS_STEP: u32 = 4;
 
 pub const REGION: [u32; 4] = [902, 118, 48, 48];
 
-/// x264's own defaults otherwise, as most recordings have.
-const ENCODER: &str = "-c:v libx264 -crf 23 -pix_fmt yuv420p";
+/// The preset is the one that OBS records with by default.
+const ENCODER: &str = "-c:v libx264 -preset veryfast -crf 23 -pix_fmt yuv420p";
 
 /// Makes `name` in `folder` unless it is there. It gets its name only when whole, in case of an interruption.
 fn kept(folder: &Path, name: String, make: impl FnOnce(&Path)) -> String {
@@ -67,11 +67,7 @@ pub fn scenedetect(folder: &Path) -> PathBuf {
         eprintln!("installing PySceneDetect");
         let run = |command: &mut Command| assert!(command.status().is_ok_and(|it| it.success()), "{command:?} failed");
         run(Command::new("python3").args(["-m", "venv"]).arg(&environment));
-        run(Command::new(environment.join("bin/pip")).args([
-            "install",
-            "--quiet",
-            "scenedetect[opencv-headless]==0.6.7",
-        ]));
+        run(Command::new(environment.join("bin/pip")).args(["install", "--quiet", "scenedetect-headless==0.7.3"]));
     }
     program
 }
