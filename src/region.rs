@@ -24,6 +24,40 @@ impl Region {
     pub fn area(self) -> u64 {
         u64::from(self.width) * u64::from(self.height)
     }
+
+    pub fn whole([width, height]: [u32; 2]) -> Self {
+        Self { x: 0, y: 0, width, height }
+    }
+
+    fn between(x: u32, y: u32, right: u32, bottom: u32) -> Self {
+        Self { x, y, width: right.saturating_sub(x), height: bottom.saturating_sub(y) }
+    }
+
+    pub fn contains(self, other: Self) -> bool {
+        self.hull(other) == self
+    }
+
+    pub fn overlap(self, other: Self) -> Option<Self> {
+        let (x, y) = (self.x.max(other.x), self.y.max(other.y));
+        let shared = Self::between(x, y, self.right().min(other.right()), self.bottom().min(other.bottom()));
+        (shared.area() > 0).then_some(shared)
+    }
+
+    pub fn hull(self, other: Self) -> Self {
+        let (x, y) = (self.x.min(other.x), self.y.min(other.y));
+        Self::between(x, y, self.right().max(other.right()), self.bottom().max(other.bottom()))
+    }
+
+    /// Larger by `margin` on every side, as far as a picture of `size` goes.
+    pub fn padded(self, margin: u32, [width, height]: [u32; 2]) -> Self {
+        let (x, y) = (self.x.saturating_sub(margin), self.y.saturating_sub(margin));
+        Self::between(
+            x,
+            y,
+            self.right().saturating_add(margin).min(width),
+            self.bottom().saturating_add(margin).min(height),
+        )
+    }
 }
 
 impl From<[u32; 4]> for Region {

@@ -1,0 +1,153 @@
+//! Opens a video file, and only that file, and reads the packets of its picture stream.
+
+use super::{MAX_PIXELS, Turn, check_size};
+use crate::error::{Error, Result};
+use crate::time::{Millis, Rate};
+use ffmpeg_next::codec::packet::side_data;
+use ffmpeg_next::format::context::{Input, StreamIo};
+use ffmpeg_next::format::stream::{Disposition, Stream};
+use ffmpeg_next::{self as ffmpeg, Dictionary, Packet, codec, decoder, media};
+use std::fs::File;
+use std::path::Path;
+
+const ACCEPTED: &str = "give an MP4, MOV, MKV, WebM, AVI, FLV, TS, GIF or APNG recording";
+/// Each thread holds pictures of its own, and more than this buy little.
+const MAX_THREADS: usize = 8;
+/// A demuxer that fails this often in a row has nothing more to give.
+const MAX_READ_FAILURES: u32 = 1000;
+
+pub struct Container {
+    input: Input,
+    index: usize,
+    /// The latest time that a packet of any stream has reached, in seconds.
+    reached: f64,
+}
+
+/// Refuses pipes and devices, which could block for ever.
+pub fn open_file(path: &Path) -> Result<File> {
+    let metadata = path.metadata().map_err(|error| Error::reading(path, &error))?;
+    if !metadata.is_file() {
+        return Err(Error::new("it is not an ordinary file", "save the recording to a file first").in_file(path));
+    }
+    if metadata.len() == 0 {
+        return Err(Error::new("the file is empty", "copy or export it again").in_file(path));
+    }
+    File::open(path).map_err(|error| Error::reading(path, &error))
+}
+
+impl Container {
+    pub fn open(path: &Path) -> Result<Self> {
+        let file = open_file(path)?;
+        ffmpeg::init().map_err(|error| Error::new(format!("FFmpeg does not start ({error})"), "reinstall it"))?;
+        ffmpeg::log::set_level(ffmpeg::log::Level::Quiet);
+        let mut options = Dictionary::new();
+        // Playlists and concat lists name other files and URLs. No protocol is called "none".
+        options.set("format_whitelist", "mov,matroska,avi,flv,mpegts,gif,apng");
+        options.set("protocol_whitelist", "none");
+        // No decoder is called "none" either: opening would otherwise decode a picture of any size, unchecked.
+        options.set("codec_whitelist", "none");
+        // Or a GIF's 10 ms delays are read as 100 ms.
+        options.set("min_delay", "0");
+        let input = StreamIo::from_read_seek(file)
+            .and_then(|stream| ffmpeg::format::input_from_stream(stream, None, Some(options)))
+            .map_err(|_| Error::new("it is not a video that can be read, or its index is missing", ACCEPTED))?;
+        let is_film = |stream: &Stream| {
+            stream.parameters().medium() == media::Type::Video
+                && !stream.disposition().contains(Disposition::ATTACHED_PIC)
+        };
+        // Matroska can carry cover art as an ordinary track of one picture, ahead of the film.
+        let is_still = |stream: &Stream| {
+            stream.frames() == 1 || matches!(stream.parameters().id(), codec::Id::MJPEG | codec::Id::PNG)
+        };
+        let film = input.streams().filter(is_film).min_by_key(is_still);
+        let index = film.ok_or_else(|| Error::new("it has no video stream", ACCEPTED))?.index();
+        Ok(Self { input, index, reached: 0.0 })
+    }
+
+    fn stream(&self) -> Stream<'_> {
+        self.input.stream(self.index).expect("streams are never removed")
+    }
+
+    pub fn decoder(&self, threaded: bool) -> Result<decoder::Video> {
+        let parameters = self.stream().parameters();
+        let id = parameters.id();
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        // A thread more than the cores keeps them busy while one waits for a reference picture.
+        let threads = if threaded && cores > 1 { (cores + 1).min(MAX_THREADS) } else { 1 };
+        let mut options = Dictionary::new();
+        options.set("threads", &threads.to_string());
+        options.set("max_pixels", &MAX_PIXELS.to_string());
+        let decoder = codec::Context::from_parameters(parameters)
+            .and_then(|context| context.decoder().open_as_with(id, options))
+            .and_then(decoder::Opened::video)
+            .map_err(|error| undecodable(&format!("{}: {error}", id.name())))?;
+        check_size([decoder.width(), decoder.height()])?;
+        Ok(decoder)
+    }
+
+    pub fn turn(&self) -> Turn {
+        let stream = self.stream();
+        let matrix = stream.side_data().find(|data| data.kind() == side_data::Type::DisplayMatrix);
+        matrix.map_or(Turn::NONE, |matrix| Turn::from_matrix(matrix.data()))
+    }
+
+    /// The length of one unit of the stream's timestamps.
+    pub fn unit(&self) -> Millis {
+        Millis(f64::from(self.stream().time_base()) * 1000.0)
+    }
+
+    pub fn declared_frame(&self) -> Millis {
+        let rates = [self.stream().rate(), self.stream().avg_frame_rate()].map(f64::from);
+        rates
+            .into_iter()
+            .find(|fps| (1.0..1000.0).contains(fps))
+            .map_or(Rate::SIXTY.frame(), |fps| Millis(1000.0 / fps))
+    }
+
+    pub fn declared_length(&self) -> Option<Millis> {
+        (self.input.duration() > 0).then(|| Millis(self.input.duration() as f64 / 1000.0))
+    }
+
+    /// How much of the declared length no stream has reached.
+    pub fn unread(&self) -> Millis {
+        self.declared_length().map_or(Millis(0.0), |length| length - Millis(self.reached * 1000.0))
+    }
+
+    /// Moves to a keyframe at or before `time`, on the stream's own clock, if the container can.
+    pub fn seek(&mut self, time: Millis) {
+        let micros = (time.0 * 1000.0) as i64;
+        // A container that cannot seek stays at its start, which is slower and as correct.
+        let _ = self.input.seek(micros, ..micros);
+    }
+
+    /// The next packet of the picture stream, and whether anything unreadable came before it.
+    pub fn next_packet(&mut self) -> Option<(Packet, bool)> {
+        let mut failures = 0;
+        while failures < MAX_READ_FAILURES {
+            let mut packet = Packet::empty();
+            match packet.read(&mut self.input) {
+                Err(ffmpeg::Error::Eof) => return None,
+                Err(_) => failures += 1,
+                Ok(()) => {
+                    if let (Some(stream), Some(time)) =
+                        (self.input.stream(packet.stream()), packet.pts().or(packet.dts()))
+                    {
+                        let end = time.saturating_add(packet.duration()) as f64 * f64::from(stream.time_base());
+                        self.reached = self.reached.max(end);
+                    }
+                    if packet.stream() == self.index && packet.size() > 0 {
+                        return Some((packet, failures > 0));
+                    }
+                }
+            }
+        }
+        None
+    }
+}
+
+pub fn undecodable(detail: &str) -> Error {
+    Error::new(
+        format!("its video cannot be decoded ({detail})"),
+        "it may be damaged or past the limit of 8192 x 5120 pixels: export it again as H.264",
+    )
+}

@@ -1,0 +1,142 @@
+//! Pictures as 8-bit luma and half-size chroma planes, which is how decoders deliver nearly all of them.
+
+use crate::region::Region;
+use base64::prelude::{BASE64_STANDARD, Engine};
+use image::{Rgb, RgbImage};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+#[derive(Clone, Copy)]
+pub struct Plane<'a> {
+    pub data: &'a [u8],
+    pub stride: usize,
+}
+
+/// A borrowed YUV 4:2:0 picture.
+#[derive(Clone, Copy)]
+pub struct Picture<'a> {
+    pub size: [u32; 2],
+    pub planes: [Plane<'a>; 3],
+}
+
+/// An owned YUV 4:2:0 picture: its three planes, unpadded, one after another.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Planar {
+    pub size: [u32; 2],
+    #[serde(serialize_with = "to_base64", deserialize_with = "from_base64")]
+    pub bytes: Vec<u8>,
+}
+
+fn to_base64<S: Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(&BASE64_STANDARD.encode(bytes))
+}
+
+fn from_base64<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<u8>, D::Error> {
+    BASE64_STANDARD.decode(String::deserialize(deserializer)?).map_err(serde::de::Error::custom)
+}
+
+impl<'a> Plane<'a> {
+    pub fn row(self, y: usize, columns: std::ops::Range<usize>) -> &'a [u8] {
+        &self.data[y * self.stride..][columns]
+    }
+
+    /// Appends the mean of each `scale` x `scale` cell of `area`, repeating the last cell out to `cells`.
+    fn shrink(self, area: Region, scale: usize, cells: [u32; 2], out: &mut Vec<u8>) {
+        let [x, y, width, height] = <[u32; 4]>::from(area).map(|value| value as usize);
+        let mut sums = vec![0u32; if scale == 1 { 0 } else { width }];
+        for cell_row in 0..cells[1] as usize {
+            let top = (cell_row * scale).min(height - 1);
+            let rows = y + top..y + (top + scale).min(height);
+            let end = out.len() + cells[0] as usize;
+            if scale == 1 {
+                out.extend_from_slice(self.row(rows.start, x..x + width));
+            } else {
+                sums.fill(0);
+                for row in rows.clone() {
+                    sums.iter_mut().zip(self.row(row, x..x + width)).for_each(|(sum, &v)| *sum += u32::from(v));
+                }
+                out.extend(sums.chunks(scale).map(|cell| {
+                    let count = (cell.len() * rows.len()) as u32;
+                    ((cell.iter().sum::<u32>() + count / 2) / count) as u8
+                }));
+            }
+            out.resize(end, out[out.len() - 1]);
+        }
+    }
+}
+
+impl Picture<'_> {
+    /// `region`, which lies inside the picture, at one pixel for every `scale` x `scale`.
+    pub fn crop(&self, region: Region, scale: u32) -> Planar {
+        let size = [region.width.div_ceil(scale), region.height.div_ceil(scale)];
+        let half = Region::from([region.x / 2, region.y / 2, region.width.div_ceil(2), region.height.div_ceil(2)]);
+        let mut bytes = Vec::with_capacity(Planar::byte_count(size));
+        self.planes[0].shrink(region, scale as usize, size, &mut bytes);
+        for plane in &self.planes[1..] {
+            plane.shrink(half, scale as usize, size.map(|side| side.div_ceil(2)), &mut bytes);
+        }
+        Planar { size, bytes }
+    }
+}
+
+impl Planar {
+    pub fn byte_count([width, height]: [u32; 2]) -> usize {
+        (width * height + 2 * width.div_ceil(2) * height.div_ceil(2)) as usize
+    }
+
+    pub fn picture(&self) -> Picture<'_> {
+        let [width, height] = self.size.map(|side| side as usize);
+        let (luma, chroma) = self.bytes.split_at(width * height);
+        let (u, v) = chroma.split_at(chroma.len() / 2);
+        let half = |data| Plane { data, stride: width.div_ceil(2) };
+        Picture { size: self.size, planes: [Plane { data: luma, stride: width }, half(u), half(v)] }
+    }
+
+    /// By BT.601, studio range.
+    pub fn from_rgb(rgb: &RgbImage) -> Self {
+        let (width, height) = rgb.dimensions();
+        let mix = |[r, g, b]: [i32; 3], k: [i32; 3], shift: u32| {
+            (k[0] * r + k[1] * g + k[2] * b + (1 << (shift - 1))) >> shift
+        };
+        let mut bytes = Vec::with_capacity(Self::byte_count([width, height]));
+        bytes.extend(rgb.pixels().map(|pixel| (16 + mix(pixel.0.map(i32::from), [66, 129, 25], 8)) as u8));
+        let mut red = Vec::new();
+        for y in (0..height).step_by(2) {
+            for x in (0..width).step_by(2) {
+                let (right, below) = ((x + 1).min(width - 1), (y + 1).min(height - 1));
+                let block = [(x, y), (right, y), (x, below), (right, below)].map(|at| rgb[at].0);
+                let sum = [0, 1, 2].map(|channel| block.iter().map(|pixel| i32::from(pixel[channel])).sum());
+                bytes.push((128 + mix(sum, [-38, -74, 112], 10)) as u8);
+                red.push((128 + mix(sum, [112, -94, -18], 10)) as u8);
+            }
+        }
+        bytes.append(&mut red);
+        Self { size: [width, height], bytes }
+    }
+
+    /// By BT.601 whatever the file says: these pictures are only looked at.
+    pub fn to_rgb(&self) -> RgbImage {
+        let [luma, u, v] = self.picture().planes;
+        RgbImage::from_fn(self.size[0], self.size[1], |x, y| {
+            let at = |plane: Plane, x: u32, y: u32| i32::from(plane.data[y as usize * plane.stride + x as usize]);
+            let (y, u, v) = (298 * (at(luma, x, y) - 16), at(u, x / 2, y / 2) - 128, at(v, x / 2, y / 2) - 128);
+            Rgb([y + 409 * v, y - 100 * u - 208 * v, y + 516 * u].map(|value| ((value + 128) >> 8).clamp(0, 255) as u8))
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_crop_of_a_flat_odd_sized_picture_keeps_its_colour() {
+        let flat = Planar::from_rgb(&RgbImage::from_pixel(13, 7, Rgb([200, 40, 90])));
+        for (region, scale) in [([0, 0, 13, 7], 1), ([12, 6, 1, 1], 1), ([1, 1, 12, 6], 5), ([3, 2, 9, 5], 2)] {
+            let crop = flat.picture().crop(region.into(), scale).to_rgb();
+            assert!(
+                crop.pixels().all(|p| p.0.iter().zip([200, 40, 90]).all(|(&a, b)| a.abs_diff(b) <= 2)),
+                "{region:?}"
+            );
+        }
+    }
+}

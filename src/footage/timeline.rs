@@ -1,0 +1,58 @@
+//! When each picture was taken, and which stretches cannot be trusted.
+
+use super::MAX_PICTURES;
+use crate::error::{Error, Result};
+use crate::numbers::median;
+use crate::time::{Millis, Rate};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Stamp {
+    /// Since the recording's first picture. Always later than the stamp before.
+    pub time: Millis,
+    /// A keyframe among pictures that are not: here the encoder's noise changes all at once.
+    pub key: bool,
+    /// No evidence may be taken from it, and no count of poses carried across it.
+    pub damaged: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Timeline {
+    pub stamps: Vec<Stamp>,
+    /// How far a timestamp may have been rounded, where that is more than the fit allows for anyway.
+    pub rounding: Millis,
+    pub warnings: Vec<String>,
+}
+
+impl Timeline {
+    pub(super) fn push(&mut self, stamp: Stamp) -> Result<()> {
+        if self.stamps.len() == MAX_PICTURES {
+            let cause = format!("it has more than {MAX_PICTURES} pictures");
+            return Err(Error::new(cause, "choose a part with --from and --to"));
+        }
+        self.stamps.push(stamp);
+        Ok(())
+    }
+
+    /// The usual time between two pictures, free of the container's rounding.
+    pub fn frame(&self) -> Millis {
+        let gaps: Vec<f64> = self.stamps.windows(2).map(|pair| (pair[1].time - pair[0].time).0).collect();
+        let Some(middle) = median(gaps.iter().copied()) else { return Rate::SIXTY.frame() };
+        let usual: Vec<f64> = gaps.into_iter().filter(|gap| (gap - middle).abs() <= 1.01 + self.rounding.0).collect();
+        Millis(crate::numbers::mean(usual).unwrap_or(middle))
+    }
+
+    /// From the last sound picture before each damaged stretch to the first after it.
+    pub fn damaged_spans(&self) -> Vec<(Millis, Millis)> {
+        let mut spans = Vec::new();
+        let mut start = 0;
+        for stretch in self.stamps.chunk_by(|a, b| a.damaged == b.damaged) {
+            let end = start + stretch.len();
+            if stretch[0].damaged {
+                let last = self.stamps.len() - 1;
+                spans.push((self.stamps[start.saturating_sub(1)].time, self.stamps[end.min(last)].time));
+            }
+            start = end;
+        }
+        spans
+    }
+}

@@ -1,0 +1,206 @@
+//! Decodes a video in order, stamping each picture with its own time and noting damage.
+
+use super::container::{Container, undecodable};
+use super::picture::{Picture, Plane};
+use super::{Excerpt, Footage, Source, Stamp, Timeline, Visitor, check_size};
+use crate::error::Result;
+use crate::time::{Millis, Rate};
+use ffmpeg_next::format::Pixel;
+use ffmpeg_next::software::scaling;
+use ffmpeg_next::{self as ffmpeg, decoder, frame};
+use std::path::Path;
+
+/// A damaged picture can be the reference of this many that are shown before it.
+const REORDER_DEPTH: usize = 8;
+/// Some containers seek to a packet rather than to a keyframe, so start this much early.
+const SEEK_LEAD: Millis = Millis(10_000.0);
+/// A file may declare this much more than it holds without being cut short.
+const LENGTH_SLACK: Millis = Millis(500.0);
+/// Bounds the work spent on a stream in which nothing decodes.
+const MAX_FAULTS_IN_A_ROW: u32 = 2000;
+
+/// The decoder's output, picture by picture.
+struct Frames {
+    container: Container,
+    decoder: decoder::Video,
+    drained: bool,
+    /// Timestamps of packets that the container marked as corrupt and that have not been shown yet.
+    corrupt: Vec<i64>,
+}
+
+impl Frames {
+    fn open(path: &Path, threaded: bool) -> Result<Self> {
+        let container = Container::open(path)?;
+        Ok(Self { decoder: container.decoder(threaded)?, container, drained: false, corrupt: Vec::new() })
+    }
+
+    /// Fills `frame`, and says whether anything went wrong since the one before.
+    fn next(&mut self, frame: &mut frame::Video) -> Option<bool> {
+        let mut faults = 0;
+        while faults < MAX_FAULTS_IN_A_ROW {
+            match self.decoder.receive_frame(frame) {
+                Ok(()) => {
+                    let (marked, now) = (self.corrupt.len(), frame.timestamp().unwrap_or(i64::MAX));
+                    self.corrupt.retain(|&time| time > now);
+                    return Some(
+                        faults > 0 || self.corrupt.len() < marked || frame.is_corrupt() || frame.has_decode_errors(),
+                    );
+                }
+                Err(ffmpeg::Error::Eof) => return None,
+                Err(ffmpeg::Error::Other { errno: ffmpeg::error::EAGAIN }) if self.drained => return None,
+                Err(ffmpeg::Error::Other { errno: ffmpeg::error::EAGAIN }) => faults += self.feed(),
+                Err(_) => faults += 1,
+            }
+        }
+        None
+    }
+
+    fn feed(&mut self) -> u32 {
+        let Some((packet, skipped)) = self.container.next_packet() else {
+            self.drained = true;
+            return self.decoder.send_eof().is_err().into();
+        };
+        if skipped || packet.is_corrupt() {
+            self.corrupt.push(packet.pts().or(packet.dts()).unwrap_or(i64::MIN));
+        }
+        self.decoder.send_packet(&packet).is_err().into()
+    }
+}
+
+/// Decodes the first picture, whose size and timestamp all the others are held to.
+pub fn open(path: &Path, fps: Option<Rate>) -> Result<Footage<'_>> {
+    let (mut frames, mut frame) = (Frames::open(path, false)?, frame::Video::empty());
+    frames.next(&mut frame).ok_or_else(|| undecodable("no picture in it decodes"))?;
+    let size = [frame.width(), frame.height()];
+    check_size(size)?;
+    let (turn, declared_frame) = (frames.container.turn(), fps.map_or(frames.container.declared_frame(), Rate::frame));
+    Ok(Footage {
+        path,
+        source: Source::Video { origin: frame.timestamp().unwrap_or(0) },
+        fps,
+        size,
+        turn,
+        declared_frame,
+    })
+}
+
+pub fn read(footage: &Footage, origin: i64, excerpt: Excerpt, visit: &mut Visitor) -> Result<Timeline> {
+    let mut frames = Frames::open(footage.path, true)?;
+    let (unit, declared_frame) = (frames.container.unit(), footage.declared_frame);
+    let from = excerpt.from.unwrap_or_default();
+    // With --fps a picture's time is its index, which only reading from the start can tell.
+    if from > SEEK_LEAD && footage.fps.is_none() {
+        frames.container.seek(unit * origin as f64 + from - SEEK_LEAD);
+    }
+    let length = excerpt.to.or(frames.container.declared_length()).map_or(f64::INFINITY, |end| (end - from).0);
+
+    let mut timeline = Timeline::default();
+    let mut converter = Converter { size: footage.size, scaler: None, output: frame::Video::empty() };
+    let mut frame = frame::Video::empty();
+    let (mut index, mut last, mut shift) = (0.0, None::<Millis>, Millis(0.0));
+    let (mut damaged, mut was_key, mut size) = (false, true, footage.size);
+    while let Some(faulty) = frames.next(&mut frame) {
+        let expected = last.map_or(Millis(0.0), |last| last + declared_frame);
+        let mut time = match (footage.fps, frame.timestamp()) {
+            (Some(rate), _) => rate.frame() * index,
+            (None, Some(stamp)) => unit * stamp.saturating_sub(origin) as f64 + shift,
+            (None, None) => expected,
+        };
+        index += 1.0;
+        let joined = last.is_some_and(|last| time < last - LENGTH_SLACK);
+        if joined {
+            (shift, time) = (shift + expected - time, expected);
+        } else if last.is_some_and(|last| time <= last) {
+            continue; // It is never on screen.
+        }
+        last = Some(time);
+        damaged = faulty || (damaged && !frame.is_key());
+        let key = frame.is_key() && !was_key;
+        was_key = frame.is_key();
+        if time < from {
+            continue;
+        }
+        if excerpt.to.is_some_and(|to| time > to) {
+            return Ok(with_rounding(timeline, unit, footage));
+        }
+        if faulty {
+            let shown_earlier = timeline.stamps.iter_mut().rev().take(REORDER_DEPTH);
+            shown_earlier.for_each(|stamp| stamp.damaged = true);
+        }
+        let resized = std::mem::replace(&mut size, [frame.width(), frame.height()]) != size;
+        if resized && timeline.warnings.is_empty() {
+            let ([width, height], at) = (size, time.seconds());
+            timeline.warnings.push(format!(
+                "The picture size changes to {width} x {height} at {at:.1} s; such pictures are scaled to the first size."
+            ));
+        }
+        let stamp = Stamp { time, key, damaged: damaged || joined };
+        timeline.push(stamp)?;
+        visit(&converter.picture(&frame)?, stamp, (time - from).0 / length)?;
+    }
+    if let (true, Some(last), Some(declared)) =
+        (frames.container.unread() > LENGTH_SLACK, last, frames.container.declared_length())
+    {
+        let (end, declared) = (last.seconds(), declared.seconds());
+        timeline
+            .warnings
+            .push(format!("The file is cut short: it stops at {end:.1} s of {declared:.1} s. What decodes was used."));
+    }
+    Ok(with_rounding(timeline, unit, footage))
+}
+
+/// Coarse timestamps that still tick evenly (25 FPS in a GIF, any AVI) are exact. Uneven ones were rounded.
+fn with_rounding(mut timeline: Timeline, unit: Millis, footage: &Footage) -> Timeline {
+    let gaps: Vec<f64> =
+        timeline.stamps.windows(2).map(|pair| ((pair[1].time - pair[0].time) / unit).round()).collect();
+    let uneven = gaps.windows(2).filter(|pair| pair[0] != pair[1]).count() * 20 > gaps.len();
+    if unit.0 > 1.01 && uneven && footage.fps.is_none() {
+        timeline.rounding = unit;
+    }
+    timeline
+}
+
+/// Brings any frame to YUV 4:2:0 at the recording's first size, without a copy where it is that already.
+struct Converter {
+    size: [u32; 2],
+    scaler: Option<scaling::Context>,
+    output: frame::Video,
+}
+
+impl Converter {
+    fn picture<'a>(&'a mut self, frame: &'a frame::Video) -> Result<Picture<'a>> {
+        let (format, size) = (frame.format(), self.size);
+        // A bottom-up picture's negative stride shows as a huge one.
+        let top_down = || (0..3).all(|plane| frame.stride(plane) < i32::MAX as usize);
+        let frame = if matches!(format, Pixel::YUV420P | Pixel::YUVJ420P)
+            && [frame.width(), frame.height()] == size
+            && top_down()
+        {
+            frame
+        } else {
+            self.convert(frame).map_err(|error| undecodable(&error.to_string()))?
+        };
+        let planes = [0, 1, 2].map(|plane| Plane { data: frame.data(plane), stride: frame.stride(plane) });
+        Ok(Picture { size, planes })
+    }
+
+    fn convert(&mut self, frame: &frame::Video) -> std::result::Result<&frame::Video, ffmpeg::Error> {
+        let (format, width, height) = (frame.format(), frame.width(), frame.height());
+        let fits =
+            |scaler: &scaling::Context| *scaler.input() == scaling::context::Definition { format, width, height };
+        let scaler = match self.scaler.take().filter(fits) {
+            Some(scaler) => scaler,
+            None => scaling::Context::get(
+                format,
+                width,
+                height,
+                Pixel::YUV420P,
+                self.size[0],
+                self.size[1],
+                scaling::Flags::AREA,
+            )?,
+        };
+        self.scaler.insert(scaler).run(frame, &mut self.output)?;
+        Ok(&self.output)
+    }
+}
