@@ -1,0 +1,31 @@
+//! Sums over vectors, arranged in lanes so that they vectorise.
+
+const LANES: usize = 16;
+
+pub fn sum_over(a: &[f32], b: &[f32], term: impl Fn(f32, f32) -> f32) -> f32 {
+    let ((a_lanes, a_rest), (b_lanes, b_rest)) = (a.as_chunks::<LANES>(), b.as_chunks::<LANES>());
+    let mut sums = [0.0; LANES];
+    for (a, b) in a_lanes.iter().zip(b_lanes) {
+        for lane in 0..LANES {
+            sums[lane] += term(a[lane], b[lane]);
+        }
+    }
+    sums.iter().sum::<f32>() + a_rest.iter().zip(b_rest).map(|(&a, &b)| term(a, b)).sum::<f32>()
+}
+
+pub fn dot(a: &[f32], b: &[f32]) -> f32 {
+    sum_over(a, b, |a, b| a * b)
+}
+
+pub fn squared_distance(a: &[f32], b: &[f32]) -> f32 {
+    sum_over(a, b, |a, b| (a - b) * (a - b))
+}
+
+/// `sum += factor * vector`
+pub fn add_scaled(sum: &mut [f32], vector: &[f32], factor: f32) {
+    sum.iter_mut().zip(vector).for_each(|(sum, value)| *sum += factor * value);
+}
+
+pub fn peak(vector: &[f32]) -> f32 {
+    vector.iter().fold(0.0, |peak, value| peak.max(value.abs()))
+}

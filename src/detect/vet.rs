@@ -1,0 +1,159 @@
+//! Decides whether a split's changes are the animation's own: none made by the encoder, and none missed.
+
+use super::order::{Order, Passage};
+use super::poses::Poses;
+use super::signature::Sample;
+use super::vector::{add_scaled, dot, peak, squared_distance};
+use crate::numbers::{median, share};
+
+/// A keyframe's pulse moves no value by this many levels.
+pub const PULSE_PEAK: f32 = 48.0;
+/// Sights of each step that are compared.
+const SIGHTS: usize = 16;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Finding {
+    Sound,
+    /// The loop is real, but the picture also moves on within what the split takes for one pose.
+    Coarse,
+    /// A step is noise, a keyframe, an encoder sharpening a held pose, or a blend of two poses.
+    Spurious,
+}
+
+pub struct Vetted {
+    pub finding: Finding,
+    /// The usual step's size.
+    pub strength: f64,
+}
+
+/// The step into one place of the cycle, and the hold after it.
+struct Place {
+    /// How far its most changed value moves.
+    peak: f32,
+    size: f32,
+    /// The share of the step that every sight of it has in common.
+    consistency: f32,
+    on_keyframes: bool,
+    /// Pictures that the hold usually lasts, and whether it nearly always does.
+    hold: f64,
+    steady: bool,
+    /// How far a value moves, in every sight, between the hold's start and its end.
+    drift: f32,
+}
+
+pub fn vet(sample: &Sample, poses: &Poses, order: &Order, passages: &[Passage]) -> Vetted {
+    let length = order.cycle.len();
+    let mut sights = vec![Vec::new(); length];
+    passages.iter().enumerate().for_each(|(at, passage)| sights[(passage.step % length as u64) as usize].push(at));
+    let places: Vec<Option<Place>> = sights.iter().map(|sights| place(sample, poses, passages, sights)).collect();
+    let seen = || places.iter().flatten();
+    let (highest, largest) =
+        seen().fold((0.0f32, 0.0f32), |most, place| (most.0.max(place.peak), most.1.max(place.size)));
+    let longest = seen().map(|place| place.hold).fold(0.0, f64::max);
+
+    let is_spurious = |(at, place): (usize, &Option<Place>)| {
+        let Some(place) = place else { return order.stays[usize::from(order.cycle[at])] > 1.0 };
+        let minor = place.peak < 0.4 * highest && place.size < 0.3 * largest;
+        let noise = place.consistency < if minor { 0.6 } else { 0.3 } || place.peak < 2.0f32.max(0.15 * highest);
+        let pulse_like = place.peak < 0.5 * highest
+            || place.hold < (0.25 * longest).min(12.0)
+            || seen().all(|place| place.on_keyframes);
+        noise
+            || (minor && !place.steady)
+            || (place.on_keyframes && place.peak < PULSE_PEAK && pulse_like)
+            || is_blend(poses, order, at)
+    };
+    let usual_peak = median(seen().map(|place| place.peak.into())).unwrap_or(0.0) as f32;
+    let finding = if seen().any(|place| place.drift >= (0.25 * usual_peak).max(5.0)) {
+        Finding::Coarse
+    } else if seen().count() * 2 <= length || places.iter().enumerate().any(is_spurious) {
+        Finding::Spurious
+    } else {
+        Finding::Sound
+    };
+    Vetted { finding, strength: median(seen().map(|place| place.size.into())).unwrap_or(0.0) }
+}
+
+fn place(sample: &Sample, poses: &Poses, passages: &[Passage], sights: &[usize]) -> Option<Place> {
+    let before =
+        |at: usize| at.checked_sub(1).map(|before| passages[before]).filter(|before| before.run == passages[at].run);
+    let after = |at: usize| passages.get(at + 1).filter(|next| next.run == passages[at].run);
+    // Where poses are skipped, a place is entered from more than one pose. Compare like with like.
+    let advance = |at: usize| before(at).map_or(1, |before| passages[at].step - before.step);
+    let usual = median(sights.iter().map(|&at| advance(at) as f64))? as u64;
+    let alike: Vec<usize> = sights.iter().copied().filter(|&at| advance(at) == usual).collect();
+    let chosen = || alike.iter().copied().step_by(alike.len().div_ceil(SIGHTS));
+
+    let steps: Vec<Vec<f32>> = chosen().map(|at| sample.step(passages[at].from, passages[at].to)).collect();
+    let step = agreed(&steps);
+    let energy = |step: &Vec<f32>| {
+        poses.telling.iter().map(|&(value, weight)| f64::from(weight * step[value]).powi(2)).sum::<f64>()
+    };
+    let has_key = |at: usize| sample.entries[passages[at].from + 1..=passages[at].to].iter().any(|entry| entry.key);
+
+    let pictures =
+        |at: usize| Some((sample.entries[after(at)?.turn].first - sample.entries[passages[at].turn].first) as f64);
+    let hold = median(sights.iter().filter_map(|&at| pictures(at))).unwrap_or(0.0);
+    let drifts: Vec<Vec<f32>> =
+        chosen().filter_map(|at| Some(drift(sample, passages[at].to, after(at)?.from))).collect();
+    Some(Place {
+        peak: peak(&step),
+        size: dot(&step, &step).sqrt(),
+        consistency: (energy(&step) / median(steps.iter().map(energy))?) as f32,
+        on_keyframes: share(alike.iter().map(|&at| has_key(at)))? > 0.6,
+        hold,
+        steady: share(sights.iter().filter_map(|&at| pictures(at)).map(|each| (each - hold).abs() <= 1.0))
+            .is_none_or(|steady| steady >= 0.7),
+        drift: if drifts.len() >= 2 { peak(&agreed(&drifts)) } else { 0.0 },
+    })
+}
+
+/// The movement from one entry to a later one, leaving out keyframes, where an encoder repairs what it had left.
+fn drift(sample: &Sample, from: usize, to: usize) -> Vec<f32> {
+    let mut drift = sample.step(from, to);
+    for key in (from + 1..=to).filter(|&index| sample.entries[index].key) {
+        let pulse = sample.step(key - 1, key);
+        if peak(&pulse) < 2.0 * PULSE_PEAK {
+            add_scaled(&mut drift, &pulse, -1.0);
+        }
+    }
+    drift
+}
+
+/// What three quarters of `vectors` reach at least, value by value and in one direction. Noise agrees on nothing.
+fn agreed(vectors: &[Vec<f32>]) -> Vec<f32> {
+    let (mut column, skipped) = (Vec::new(), vectors.len() / 4);
+    let value = |value: usize| {
+        column.clear();
+        column.extend(vectors.iter().map(|vector| vector[value]));
+        let (rising, falling) =
+            (column.iter().filter(|&&each| each > 0.0).count(), column.iter().filter(|&&each| each < 0.0).count());
+        if rising.max(falling) < vectors.len() - skipped {
+            return 0.0;
+        }
+        column.sort_unstable_by(f32::total_cmp);
+        column[if rising > falling { skipped } else { vectors.len() - 1 - skipped }]
+    };
+    (0..vectors[0].len()).map(value).collect()
+}
+
+/// Whether the pose at a place is only a passing mix of the poses on either side.
+fn is_blend(poses: &Poses, order: &Order, place: usize) -> bool {
+    let length = order.cycle.len();
+    let around = [place + length - 1, place, place + 1].map(|place| usize::from(order.cycle[place % length]));
+    let ([before, pose, after], [stay_before, stay, stay_after]) =
+        (around.map(|pose| &poses.means[pose]), around.map(|pose| order.stays[pose]));
+    let (nearer, across) =
+        (squared_distance(before, pose).min(squared_distance(pose, after)), squared_distance(before, after));
+    let outside = |value: usize| {
+        (pose[value] - pose[value].clamp(before[value].min(after[value]), before[value].max(after[value]))).powi(2)
+    };
+    let beyond: f32 = (0..pose.len()).map(outside).sum();
+    // A recorder faster than the game shows each blend more than once.
+    let passing =
+        stay <= 1.0 && stay_before.min(stay_after) >= 2.0 || stay <= 4.0 && stay_before.min(stay_after) >= 5.0 * stay;
+    // An even mix of every value is a blend however briefly its neighbours stay.
+    let halfway: Vec<f32> = before.iter().zip(after).map(|(before, after)| (before + after) / 2.0).collect();
+    let even_mix = stay <= 1.0 && squared_distance(pose, &halfway) < 0.02 * across;
+    around[0] != around[2] && (even_mix || passing && beyond < (0.02 * across).max(0.1 * nearer))
+}

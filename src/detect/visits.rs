@@ -1,0 +1,67 @@
+//! Turns the look of each picture into visits to poses.
+
+use super::poses::Look;
+use super::reel::Entry;
+use crate::numbers::median;
+
+/// An encoder can smear a change over this many pictures on either side.
+const MAX_SMEAR: usize = 3;
+
+/// One stay of a pose on screen, from its first clear entry to its last.
+#[derive(Clone, Copy, Debug)]
+pub struct Visit {
+    pub pose: u16,
+    pub first: usize,
+    pub last: usize,
+    pub pictures: usize,
+    /// Damage lies between it and the visit before.
+    pub after_damage: bool,
+}
+
+pub fn visits(looks: &[Look], entries: &[Entry]) -> Vec<Visit> {
+    let mut after_damage = false;
+    let clear = looks.iter().zip(entries).enumerate().filter_map(|(index, (look, entry))| {
+        after_damage |= entry.damaged;
+        (look.is_clear() && !entry.damaged).then(|| {
+            let after_damage = std::mem::take(&mut after_damage);
+            Visit { pose: look.pose, first: index, last: index, pictures: entry.length, after_damage }
+        })
+    });
+    merged(clear)
+}
+
+/// Joins neighbours that show the same pose.
+pub fn merged(visits: impl Iterator<Item = Visit>) -> Vec<Visit> {
+    let mut merged: Vec<Visit> = Vec::new();
+    for visit in visits {
+        match merged.last_mut() {
+            Some(last) if last.pose == visit.pose && !visit.after_damage => {
+                (last.last, last.pictures) = (visit.last, last.pictures + visit.pictures);
+            }
+            _ => merged.push(visit),
+        }
+    }
+    merged
+}
+
+/// How many pictures each pose usually stays for.
+pub fn usual_stays(visits: &[Visit], poses: usize) -> Vec<f64> {
+    let mut stays = vec![Vec::new(); poses];
+    visits.iter().for_each(|visit| stays[usize::from(visit.pose)].push(visit.pictures as f64));
+    stays.into_iter().map(|stays| median(stays).unwrap_or(0.0)).collect()
+}
+
+impl Visit {
+    /// So much briefer than its pose's usual stay that it may be a misreading.
+    pub fn is_flicker(&self, stays: &[f64]) -> bool {
+        self.pictures <= MAX_SMEAR && self.pictures as f64 * 3.0 <= stays[usize::from(self.pose)] && !self.after_damage
+    }
+
+    /// Its first and last entry that are not blended or torn with a neighbouring pose.
+    pub fn settled(&self, looks: &[Look], entries: &[Entry]) -> (usize, usize) {
+        let usual = median(looks[self.first..=self.last].iter().map(|look| look.sureness.into())).unwrap_or(0.0) as f32;
+        let mixed = |index: &usize| entries[*index].length <= MAX_SMEAR && looks[*index].sureness < 0.7 * usual;
+        let first = self.first + (self.first..self.last).take(MAX_SMEAR).take_while(mixed).count();
+        (first, self.last - (first + 1..=self.last).rev().take(MAX_SMEAR).take_while(mixed).count())
+    }
+}

@@ -1,0 +1,147 @@
+//! Follows every 8 x 8 tile of the picture through six bytes: the mean luma of its quarters, and its colour.
+
+use super::recurrence::{self, Recurrence};
+use crate::footage::{Picture, Plane, Stamp};
+use crate::region::Region;
+
+pub const TILE: u32 = 8;
+/// A tile moves when one of its means does by this many levels.
+const MOVE: u8 = 4;
+/// A move of this many levels is not grain.
+const PLAIN_MOVE: u8 = 12;
+/// A keyframe's pulse moves no mean by this many levels.
+const PULSE: u8 = 40;
+/// Changes kept for each tile. Memory stops growing here, however long the recording.
+const RING: usize = 48;
+
+type Means = [u8; 8];
+
+/// A tile moved, and then held.
+#[derive(Clone, Copy, Debug)]
+pub struct Event {
+    /// In frames since the first picture.
+    pub frame: u32,
+    pub step: [i8; 6],
+    pub size: u8,
+}
+
+#[derive(Clone, Default)]
+pub struct Tile {
+    pub events: Vec<Event>,
+    /// The loop that its latest regular stretch of events showed.
+    pub recurrence: Option<Recurrence>,
+    /// Pictures in which it moved plainly, and plain moves that ended in a hold.
+    pub moves: u32,
+    pub holds: u32,
+    /// Its means before the move under way, when that began, and whether on a keyframe.
+    leaving: Option<(Means, u32, bool)>,
+}
+
+pub struct Tiles {
+    pub columns: usize,
+    pub tiles: Vec<Tile>,
+    /// Apart from `tiles`, so that passing over those that are still touches little memory.
+    means: Vec<Means>,
+    moving: Vec<bool>,
+    pub pictures: u32,
+}
+
+impl Tiles {
+    pub fn new([width, height]: [u32; 2]) -> Self {
+        let (columns, rows) = ((width / TILE) as usize, (height / TILE) as usize);
+        let count = columns * rows;
+        Self {
+            columns,
+            tiles: vec![Tile::default(); count],
+            means: vec![[0; 8]; count],
+            moving: vec![false; count],
+            pictures: 0,
+        }
+    }
+
+    pub fn region(&self, tile: usize) -> Region {
+        [(tile % self.columns) as u32 * TILE, (tile / self.columns) as u32 * TILE, TILE, TILE].into()
+    }
+
+    /// The up to eight tiles that touch `tile`.
+    pub fn around(&self, tile: usize) -> impl Iterator<Item = usize> + use<> {
+        let (columns, rows) = (self.columns, self.tiles.len() / self.columns);
+        let near = |at: usize, count: usize| at.saturating_sub(1)..(at + 2).min(count);
+        let (across, down) = (near(tile % columns, columns), near(tile / columns, rows));
+        down.flat_map(move |row| across.clone().map(move |column| row * columns + column))
+            .filter(move |&other| other != tile)
+    }
+
+    pub fn push(&mut self, picture: &Picture, stamp: Stamp, frame: u32) {
+        let columns = self.columns;
+        let [mut upper, mut lower, mut u, mut v] = [2, 2, 1, 1].map(|blocks| vec![0u8; blocks * columns]);
+        let follow = self.pictures > 0 && !stamp.damaged;
+        for row in 0..self.tiles.len().checked_div(columns).unwrap_or(0) {
+            block_means(picture.planes[0], 8 * row, &mut upper);
+            block_means(picture.planes[0], 8 * row + 4, &mut lower);
+            block_means(picture.planes[1], 4 * row, &mut u);
+            block_means(picture.planes[2], 4 * row, &mut v);
+            let now = upper.as_chunks::<2>().0.iter().zip(lower.as_chunks::<2>().0).zip(u.iter().zip(&v));
+            let state = self.means[row * columns..].iter_mut().zip(&mut self.moving[row * columns..]);
+            for (column, (((upper, lower), (&u, &v)), (before, moving))) in now.zip(state).enumerate() {
+                let now = [upper[0], upper[1], lower[0], lower[1], u, v, 0, 0];
+                if now != *before || *moving {
+                    let moved = if follow { distance(now, *before) } else { 0 };
+                    if moved >= MOVE || *moving {
+                        self.tiles[row * columns + column].follow(*before, now, moved, frame, stamp.key);
+                    }
+                    (*before, *moving) = (now, moved >= MOVE);
+                }
+            }
+        }
+        self.pictures += 1;
+    }
+
+    /// Looks for a loop in each tile's last events.
+    pub fn finish(&mut self) {
+        self.tiles.iter_mut().for_each(Tile::look_for_loop);
+    }
+}
+
+impl Tile {
+    fn follow(&mut self, before: Means, now: Means, moved: u8, frame: u32, key: bool) {
+        if moved >= MOVE {
+            self.leaving.get_or_insert((before, frame, key));
+            self.moves += u32::from(moved >= if key { PULSE } else { PLAIN_MOVE });
+        } else if let Some((left, frame, key)) = self.leaving.take() {
+            let size = distance(now, left);
+            if size < if key { PULSE } else { MOVE } {
+                return;
+            }
+            self.holds += u32::from(size >= PLAIN_MOVE);
+            if self.events.len() == RING {
+                self.look_for_loop();
+                self.events.drain(..RING / 3);
+            }
+            let step = std::array::from_fn(|at| ((i16::from(now[at]) - i16::from(left[at])) / 2) as i8);
+            self.events.reserve_exact(if self.events.len() == self.events.capacity() { RING / 6 } else { 0 });
+            self.events.push(Event { frame, step, size });
+        }
+    }
+
+    fn look_for_loop(&mut self) {
+        self.recurrence = recurrence::find(&self.events).or(self.recurrence);
+    }
+}
+
+fn distance(a: Means, b: Means) -> u8 {
+    a.iter().zip(b).map(|(a, b)| a.abs_diff(b)).fold(0, u8::max)
+}
+
+/// The means of a row of 4 x 4 blocks. Each word of four pixels is summed in two halves, which vectorises.
+fn block_means(plane: Plane, top: usize, means: &mut [u8]) {
+    let [a, b, c, d] = [0, 1, 2, 3].map(|row| plane.row(top + row, 0..4 * means.len()).as_chunks::<4>().0);
+    let pairs = |pixels: &[u8; 4]| {
+        let word = u32::from_le_bytes(*pixels);
+        (word & 0x00FF_00FF).wrapping_add((word >> 8) & 0x00FF_00FF)
+    };
+    for (mean, (((a, b), c), d)) in means.iter_mut().zip(a.iter().zip(b).zip(c).zip(d)) {
+        let sums = pairs(a).wrapping_add(pairs(b)).wrapping_add(pairs(c)).wrapping_add(pairs(d));
+        *mean = (sums.wrapping_add(sums >> 16) >> 4) as u8;
+    }
+}
