@@ -1,0 +1,187 @@
+//! Accounts for marks by one clock, trying the plainest account first: one phase, then restarts, then a wider band.
+
+use super::phases;
+use super::strips::Strips;
+use crate::time::{Bounds, Millis};
+use statrs::distribution::{Binomial, DiscreteCDF};
+
+/// The recorder's clock is not exact.
+pub const CLOCK_TOLERANCE: f64 = 100e-6;
+/// The share of changes that may be late.
+const LATE_SHARE: f64 = 0.1;
+/// Periods that miss this many more changes than the best one still survive, however clean the recording.
+pub const SLACK: usize = 2;
+/// The worst lateness seen on a loaded machine is 210 ms.
+const MAX_LAG: f64 = 250.0;
+const WIDENING: f64 = 1.3;
+
+#[derive(Clone, Debug)]
+pub struct Clock {
+    pub strips: Strips,
+    /// For each mark, how far outside its strip the best period puts it: late above zero, early below.
+    pub misses: Vec<f64>,
+    /// Periods of the line through the changes, with no allowance for a timer that resets.
+    pub seen: Bounds,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum NoClock {
+    TooFewChanges,
+    Irregular,
+    SpeedChanges { at: Millis, before: Bounds, after: Bounds },
+}
+
+/// `frame` is the longer of a render frame and a capture gap.
+pub fn find(mut strips: Strips, frame: f64) -> Result<Clock, NoClock> {
+    let rough = phases::rough_period(&strips).ok_or(NoClock::TooFewChanges)?;
+    phases::split_at_pauses(&mut strips, rough);
+    let limit = late_limit(&strips);
+    let plain = Clock::fit(strips.clone(), rough, limit);
+    let steady = plain.as_ref().is_some_and(|clock| !clock.strays_at_an_end());
+    if let Some(change) = speed_change(&strips, rough, if steady { 8 } else { 4 }) {
+        return Err(change);
+    }
+    let clock = if steady { plain } else { with_restarts(&strips, rough, limit).or(plain) };
+    let clock = clock.or_else(|| with_wider_band(&strips, rough)).ok_or(NoClock::Irregular)?;
+    Ok(clock.split_at_hidden_steps(frame).with_margin(frame))
+}
+
+/// The most misses that a tenth of changes being late could cause.
+fn late_limit(strips: &Strips) -> usize {
+    let holds = strips.holds();
+    // Among a handful of changes, too many misses would let anything fit.
+    let most = if holds < 7 { holds.saturating_sub(1) / 3 } else { (holds + 1) * 3 / 8 };
+    binomial_quantile(holds + 1, LATE_SHARE, 0.999).min(most)
+}
+
+fn binomial_quantile(trials: usize, chance: f64, level: f64) -> usize {
+    let Ok(misses) = Binomial::new(chance, trials as u64) else { return trials };
+    let likeliest = (trials as f64 * chance) as usize;
+    (likeliest..trials).find(|&count| misses.sf(count as u64) <= 1.0 - level).unwrap_or(trials)
+}
+
+fn speed_change(strips: &Strips, rough: f64, shortest: usize) -> Option<NoClock> {
+    let at = phases::bend(strips, rough, shortest)?;
+    let side = |later: bool| {
+        let side = strips.filtered(|index| (index >= at) == later);
+        let (rough, limit) = (phases::rough_period(&side)?, late_limit(&side));
+        // A side that holds a restart could be tilted to fit, and would then seem to have a speed of its own.
+        let frame = side.window().max(side.lag * 0.75);
+        Some(Clock::fit(side, rough, limit)?.split_at_hidden_steps(frame).with_margin(frame).seen)
+    };
+    let (before, after) = (side(false)?, side(true)?);
+    let at = Millis(strips.marks[at - 1].time);
+    before.meet(after).is_none().then_some(NoClock::SpeedChanges { at, before, after })
+}
+
+fn with_restarts(strips: &Strips, rough: f64, limit: usize) -> Option<Clock> {
+    let (mut period, mut split, mut starts) = (rough, strips.clone(), Vec::new());
+    for _ in 0..4 {
+        starts = phases::restarts(strips, period);
+        split = strips.clone();
+        phases::split(&mut split, &starts);
+        let misses = misses(&split, period, split.marks.len());
+        period = split.filtered(|index| misses[index] == 0.0).slope()?;
+    }
+    // Many small restarts are no restarts at all: they are a clock that wanders, or another speed.
+    let jump = |at: usize| {
+        let (before, after) = (strips.marks[at - 1], strips.marks[at]);
+        (after.middle() - before.middle() - period * (after.ticks - before.ticks)).abs()
+    };
+    let small = starts.iter().filter(|&&at| jump(at) < 2.5 * strips.band()).count();
+    // Restarts and misses draw on one budget, or random holds could be cut until they fit.
+    let budget = (limit.max(strips.holds() / 3) + 1).checked_sub(3 * starts.len())?;
+    if starts.is_empty() || small > 2 + strips.holds() / 50 {
+        return None;
+    }
+    Clock::fit(split, period, budget.min(limit))
+}
+
+fn with_wider_band(strips: &Strips, rough: f64) -> Option<Clock> {
+    let holds = strips.holds();
+    let ticks: f64 = strips.stretches().map(|marks| marks[marks.len() - 1].ticks - marks[0].ticks).sum();
+    // Past half a hold, random holds fit too.
+    let widest = (rough * ticks / holds as f64 / 2.0 - strips.window()).min(MAX_LAG);
+    if holds < 7 || widest <= strips.lag {
+        return None;
+    }
+    let wider = |lag: f64| (lag < widest).then(|| (lag * WIDENING).min(widest));
+    let fit = |lag: f64| {
+        let strips = Strips { lag, ..strips.clone() };
+        let plain = Clock::fit(strips.clone(), rough, holds / 10).filter(|clock| !clock.strays_at_an_end());
+        plain.or_else(|| {
+            with_restarts(&strips, rough, holds / 10).filter(|clock| clock.strips.phases.len() * 30 <= holds)
+        })
+    };
+    let first = std::iter::successors(wider(strips.lag), |&lag| wider(lag)).find_map(fit)?;
+    // The first band to fit is used to its very edge, so take one more as a margin.
+    wider(first.strips.lag).and_then(fit).or(Some(first))
+}
+
+fn misses(strips: &Strips, period: f64, limit: usize) -> Vec<f64> {
+    let of_stretch = |marks| {
+        let phase = strips.best_phase(marks, period, period, limit).1;
+        marks.iter().map(move |mark| {
+            let (earliest, latest) = strips.allowed_phases(mark, period);
+            phase.clamp(earliest, latest) - phase
+        })
+    };
+    strips.stretches().flat_map(of_stretch).collect()
+}
+
+impl Clock {
+    /// Keeps every period that explains nearly as many marks as the best, if the best costs at most `limit`.
+    fn fit(strips: Strips, rough: f64, limit: usize) -> Option<Self> {
+        let holds = strips.holds();
+        if holds == 0 {
+            return None;
+        }
+        let (best, cost) = strips.cheapest(rough, limit)?;
+        let misses = misses(&strips, best, 2 * limit + 2);
+        let estimate = strips.filtered(|index| misses[index] == 0.0).slope().unwrap_or(best);
+        // The truth may cost more than the best by luck, and the more so the more changes are late.
+        let luck = binomial_quantile(holds + 1, cost as f64 / (holds + 1) as f64, 0.99).saturating_sub(cost) / 2;
+        let tolerated = (cost + SLACK + luck).min((holds - 1) / 2).max(cost);
+        let range = strips.survivors(0.0..strips.ceiling(), tolerated)?;
+        let seen = Bounds::new(range.start, range.end, estimate).widened(CLOCK_TOLERANCE);
+        Some(Self { strips, misses, seen })
+    }
+
+    /// Misses at the end of a phase never come back to the line, so they may not be lateness at all.
+    fn strays_at_an_end(&self) -> bool {
+        let strays = |edge: &mut dyn Iterator<Item = &f64>| edge.take(4).filter(|&&miss| miss != 0.0).count() >= 3;
+        let mut phases = self.strips.phases.iter().map(|phase| &self.misses[phase.clone()]);
+        phases.any(|misses| strays(&mut misses.iter()) || strays(&mut misses.iter().rev()))
+    }
+
+    fn split_at_hidden_steps(mut self, frame: f64) -> Self {
+        // A step of one frame is what a game out of step with the recorder does by itself, and the band covers it.
+        let least = 1.3 * frame.max(self.strips.band() / 2.4);
+        for _ in 0..3 {
+            let period = self.seen.estimate;
+            let step_in = |phase: &std::ops::Range<usize>| {
+                let marks = &self.strips.marks[phase.clone()];
+                let pulled_in = marks.iter().zip(&self.misses[phase.clone()]);
+                let residuals: Vec<f64> =
+                    pulled_in.map(|(mark, miss)| mark.middle() - miss - period * mark.ticks).collect();
+                phases::hidden_step(marks, &residuals, least).map(|at| phase.start + at)
+            };
+            let starts: Vec<usize> = self.strips.phases.iter().filter_map(step_in).collect();
+            if starts.is_empty() {
+                break;
+            }
+            let mut strips = self.strips.clone();
+            phases::split(&mut strips, &starts);
+            let Some(split) = Self::fit(strips, period, self.strips.holds() / 2) else { break };
+            self = Self { seen: split.seen.hull(self.seen), ..split };
+        }
+        self
+    }
+
+    /// Survivors shrink to a sliver when the changes use the whole band, and a sliver is luck, not knowledge.
+    fn with_margin(mut self, frame: f64) -> Self {
+        let (estimate, doubt) = (self.seen.estimate, 1.25 * frame / self.strips.span());
+        self.seen = self.seen.hull(Bounds::new((estimate - doubt).max(0.0), estimate + doubt, estimate));
+        self
+    }
+}

@@ -1,0 +1,63 @@
+//! Timers that restart at each advance. They round every hold up to whole render frames, so the line through the
+//! changes overstates the period: 4 ticks of 24 ms look exactly like 4 of 25.
+
+use super::Assumptions;
+use super::clock::{self, CLOCK_TOLERANCE, Clock};
+use super::pattern::{Pattern, usual_holds};
+use super::strips::Strips;
+use crate::job::Timer;
+use crate::observation::Observation;
+use crate::time::{Bounds, NTSC};
+
+/// Such a timer never makes up a frame that the game drops. This many may be lost over a recording...
+const SLIPPED_FRAMES: f64 = 5.0;
+/// ...but in no more than this share of the holds.
+const SLIPPED_SHARE: f64 = 0.03;
+
+/// If every pose may be lasting a fixed whole number of render frames: that clock, in the pattern's own ticks, and
+/// the periods that a resetting timer would round up to it.
+pub fn reset_account(
+    observation: &Observation,
+    pattern: &Pattern,
+    free: Option<&Clock>,
+    assumptions: Assumptions,
+) -> Option<(Clock, Bounds)> {
+    if assumptions.timer == Timer::FreeRunning {
+        return None;
+    }
+    let render = assumptions.render.frame().0;
+    let ticks = pattern.ticks();
+    let holds = match (ticks, free) {
+        ([ticks], Some(free)) => vec![Some(free.seen.estimate * ticks)],
+        _ => usual_holds(observation, ticks.len()),
+    };
+    // A pose that was never seen whole is taken to be in proportion.
+    let due = |step: usize| {
+        holds[step].map(|hold| (hold / render).round()).or(Some((free?.seen.estimate * ticks[step] / render).ceil()))
+    };
+    let frames: Vec<f64> =
+        (0..ticks.len()).map(|step| due(step).filter(|&frames| frames >= 1.0)).collect::<Option<_>>()?;
+    let rounds_up = |(frames, ticks): (&f64, &f64)| {
+        Some(Bounds::new((frames - 1.0) * render / NTSC / ticks, frames * render * NTSC / ticks, f64::INFINITY))
+    };
+    let periods = frames.iter().zip(ticks).map(rounds_up).reduce(|a, b| a?.meet(b?))??;
+
+    let whole = Pattern::new(&frames);
+    let frames_per_tick = frames.iter().sum::<f64>() / pattern.total();
+    let clock = match (ticks, free) {
+        ([_], free) => free?.clone(),
+        _ => {
+            let in_frames =
+                clock::find(whole.strips(observation, assumptions.lag()), assumptions.frame(observation)).ok()?;
+            let strips = Strips { marks: pattern.strips(observation, 0.0).marks, ..in_frames.strips };
+            Clock { strips, misses: in_frames.misses, seen: in_frames.seen.scaled(frames_per_tick) }
+        }
+    };
+    let exact = render * frames_per_tick;
+    let slip = SLIPPED_FRAMES.min(SLIPPED_SHARE * clock.strips.holds() as f64) * render / clock.strips.span();
+    let in_step = clock.seen.high >= exact / NTSC
+        && (clock.seen.low <= exact * NTSC || clock.seen.estimate <= exact * NTSC + slip);
+    // The game cannot be drawing more slowly than the changes show.
+    let high = periods.high.min(periods.high / NTSC * (clock.seen.high / exact).max(1.0));
+    in_step.then(|| (clock, Bounds::new(periods.low, high, high).widened(CLOCK_TOLERANCE)))
+}
