@@ -72,8 +72,16 @@ pub struct Claim {
 
 #[derive(Clone, Debug)]
 pub enum Subject {
-    Period { period: Millis, tolerance: Millis },
+    Period {
+        period: Millis,
+        tolerance: Millis,
+    },
     Model(Arc<dyn Model>),
     /// The port's loop time over the original's. The two are indices into the job's recordings.
-    Comparison { original: usize, port: usize, ratio: f64, tolerance: f64 },
+    Comparison {
+        original: usize,
+        port: usize,
+        ratio: f64,
+        tolerance: f64,
+    },
 }

@@ -1,0 +1,78 @@
+//! What several recordings say together. They keep their own phases and share the period.
+
+use super::Examined;
+use crate::findings::Narrowing;
+use crate::fit::infer::common_tick;
+use crate::text;
+use crate::time::Bounds;
+
+pub struct Joint {
+    pub period: Result<Bounds, String>,
+    /// No recording has its ticks, so the period is only the largest tick that fits.
+    pub inferred: bool,
+    pub narrowing: Vec<Narrowing>,
+    /// The recordings that the period rests on, each with the count of evidence before it.
+    pub members: Vec<(usize, usize)>,
+    /// For inferred ticks, how many of the common tick each member's own largest tick is.
+    pub multiples: Vec<u32>,
+}
+
+pub fn join(all: &[Examined]) -> Joint {
+    let inferred = all.iter().all(|each| {
+        each.found.animation.inferred || each.found.animation.region.is_none() && each.found.frames.is_some()
+    });
+    let has_say = |each: &Examined| {
+        each.found.animation.period.clone().ok().filter(|_| each.found.animation.inferred == inferred)
+    };
+    let (members, periods): (Vec<usize>, Vec<Bounds>) =
+        all.iter().enumerate().filter_map(|(at, each)| Some((at, has_say(each)?))).unzip();
+    let name = |member: usize| &all[members[member]].found.recording.name;
+
+    let mut multiples = vec![1; members.len()];
+    let period = if periods.is_empty() {
+        let why = |each: &Examined| {
+            let why = each.found.animation.period.clone().err()?;
+            Some(if all.len() == 1 { why } else { format!("in {}, {why}", each.found.recording.name) })
+        };
+        Err(all.iter().find_map(why).unwrap_or_default())
+    } else if inferred && periods.len() > 1 {
+        let common = common_tick(&periods).ok_or("the recordings share no tick; give each its ticks".to_owned());
+        common.map(|(tick, found)| (multiples = found, tick).1)
+    } else {
+        let lowest = (0..periods.len()).min_by(|&a, &b| periods[a].high.total_cmp(&periods[b].high)).unwrap_or(0);
+        let highest = (0..periods.len()).max_by(|&a, &b| periods[a].low.total_cmp(&periods[b].low)).unwrap_or(0);
+        let narrowest = periods.iter().min_by(|a, b| {
+            (a.width(), a.estimate).partial_cmp(&(b.width(), b.estimate)).unwrap_or(std::cmp::Ordering::Equal)
+        });
+        let (low, high) = (periods[highest].low, periods[lowest].high);
+        let allows = |member: usize| format!("{} allows {} ms", name(member), text::bounds(periods[member]));
+        narrowest.filter(|_| low <= high).map(|narrowest| Bounds::new(low, high, narrowest.estimate)).ok_or_else(|| {
+            format!(
+                "the recordings disagree: {}, but {}; check their ticks and frame rates",
+                allows(lowest),
+                allows(highest)
+            )
+        })
+    };
+
+    let (mut narrowing, mut before, mut so_far) = (Vec::new(), vec![0], None::<Bounds>);
+    for (&member, &multiple) in members.iter().zip(&multiples) {
+        let counted = |counted: &crate::fit::counts::Counted| (1..).zip(counted.narrowing()).collect();
+        let path: Vec<(usize, Bounds)> = all[member]
+            .fit
+            .as_ref()
+            .map(|fit| fit.narrowing())
+            .or(all[member].counted.as_ref().map(counted))
+            .unwrap_or_default();
+        let start = before[before.len() - 1];
+        before.push(start + path.last().map_or(0, |last| last.0));
+        for (count, own) in path {
+            let own = own.scaled(1.0 / f64::from(multiple));
+            let Some(survivors) = so_far.map_or(Some(own), |so_far| so_far.meet(own)) else { break };
+            let survivors = period.as_ref().map_or(survivors, |&period| period.hull(survivors));
+            so_far = Some(survivors);
+            narrowing.push(Narrowing { evidence: start + count, recording: member, survivors });
+        }
+    }
+    Joint { period, inferred, narrowing, members: members.into_iter().zip(before).collect(), multiples }
+}

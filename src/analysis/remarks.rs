@@ -1,0 +1,107 @@
+//! What a reader should know about an answer: what it assumes, and what would make it tighter.
+
+use super::Examined;
+use super::joint::Joint;
+use crate::findings::Animation;
+use crate::fit::Allowance;
+use crate::fit::infer::common_tick;
+use crate::text;
+use crate::time::Bounds;
+
+pub fn remarks(all: &[Examined], joint: &Joint) -> Vec<String> {
+    let mut remarks = Vec::new();
+    if let (true, Ok(period)) = (joint.inferred, &joint.period) {
+        let tick = |parts: f64| text::number(period.estimate / parts, 2);
+        remarks.push(format!(
+            "No ticks were given, so this is the largest tick that fits. The true tick may divide it: {} ms, {} ms, {} ms and so on would look the same. Give --ticks or --act to settle it.",
+            tick(2.0), tick(3.0), tick(4.0)
+        ));
+        if joint.multiples.len() > 1 {
+            remarks.push(format!("The recordings' own largest ticks are {} times that.", numbers(&joint.multiples)));
+        }
+    }
+    for each in all {
+        let of_which = if all.len() == 1 { String::new() } else { format!("{}: ", each.found.recording.name) };
+        remarks.extend(of_recording(each, joint).into_iter().map(|remark| format!("{of_which}{remark}")));
+    }
+    remarks
+}
+
+fn of_recording(each: &Examined, joint: &Joint) -> Vec<String> {
+    let (found, mut remarks) = (&each.found, Vec::new());
+    if each.counted.as_ref().is_some_and(|counted| counted.slack == 1) {
+        remarks.push(
+            "Each count is allowed one frame either way, which assumes that the game drew in step with the recorder."
+                .into(),
+        );
+    }
+    // Only where the allowance is what leaves the answer wide.
+    let decisive = each
+        .fit
+        .as_ref()
+        .filter(|fit| joint.period.as_ref().is_ok_and(|period| joint.inferred || period.low < fit.seen().low));
+    match decisive.and_then(|fit| Some((fit.allowance?, fit.seen()))) {
+        Some((Allowance::Reset, seen)) => remarks.push(format!(
+            "The changes themselves show {} ms, but a timer that resets, rounding each hold up to whole frames at {} FPS, would look the same, so the lower bound allows for one. A longer hold, or --timer free-running, would settle it.",
+            text::bounds(seen),
+            text::number(each.assumptions.render.fps(), 2)
+        )),
+        Some((Allowance::UnseenPoses, _)) => remarks.push(
+            "Every picture shows a new pose, so any number of poses may pass unseen and there is no lower bound. Record at a higher frame rate.".into(),
+        ),
+        None => {}
+    }
+    if joint.period.is_ok() && (found.animation.period.is_err() || found.animation.inferred != joint.inferred) {
+        let why = found.animation.period.clone().err().unwrap_or("it has no ticks".into());
+        remarks.push(format!("The period does not rest on this recording: {why}."));
+    }
+    if !found.others.is_empty() {
+        let settings = &found.recording.settings;
+        let which = if settings.at.is_some() { "the one at the point given" } else { "the clearest" };
+        remarks.push(format!(
+            "{} were found, and {which} was analysed. Pick another with --region or --at.",
+            text::count(found.others.len() + 1, "animation")
+        ));
+        remarks.extend(shared_ticks(&[std::slice::from_ref(&found.animation), &found.others].concat()));
+    }
+    remarks
+}
+
+/// Names the sets of animations, numbered from 1, that could run on one clock.
+fn shared_ticks(animations: &[Animation]) -> Vec<String> {
+    // A tick this much shorter than the holds would fit any two animations.
+    const MOST_TICKS: u32 = 16;
+    let mut sets: Vec<(Vec<u32>, Vec<Bounds>)> = Vec::new();
+    let telling = |units: &[Bounds]| {
+        common_tick(units).filter(|(tick, multiples)| {
+            multiples.iter().all(|&ticks| ticks <= MOST_TICKS) && tick.width() < 0.01 * tick.estimate
+        })
+    };
+    for (number, animation) in (1..).zip(animations) {
+        // As seen: an allowance for timers would make nearly anything fit.
+        let loop_ticks = animation
+            .ticks
+            .as_ref()
+            .map(|ticks| ticks.iter().sum::<f64>() * animation.pose_holds.len() as f64 / ticks.len() as f64);
+        let Some(unit) = animation
+            .loop_time
+            .zip(loop_ticks.filter(|&ticks| ticks > 0.0))
+            .map(|(time, ticks)| time.scaled(1.0 / ticks))
+        else {
+            continue;
+        };
+        let set = sets.iter().position(|set| telling(&[&set.1[..], &[unit]].concat()).is_some()).unwrap_or(sets.len());
+        sets.resize(sets.len().max(set + 1), Default::default());
+        sets[set].0.push(number);
+        sets[set].1.push(unit);
+    }
+    let sentence = |(members, units): &(Vec<u32>, Vec<Bounds>)| {
+        let (tick, _) = telling(units).filter(|_| members.len() > 1)?;
+        Some(format!("Animations {} fit one common tick of {} ms.", numbers(members), text::bounds(tick)))
+    };
+    sets.iter().filter_map(sentence).collect()
+}
+
+fn numbers(numbers: &[u32]) -> String {
+    text::list(&numbers.iter().map(u32::to_string).collect::<Vec<_>>(), "and")
+}
