@@ -4,17 +4,21 @@ use super::order::{Order, Passage};
 use super::poses::Poses;
 use super::signature::Sample;
 use super::splits::{self, Split};
-use super::vet::{self, Finding};
+use super::vet::{self, Finding, Vetted};
 use super::{views, visits};
 use crate::numbers::{mean, median};
 use rayon::prelude::*;
+use std::cmp::Reverse;
 
 pub struct Learned {
     pub poses: Poses,
     pub order: Order,
     pub finding: Finding,
     strength: f64,
+    all_distinct: bool,
     changes: usize,
+    /// Changes that pass over a pose which should have been seen.
+    irregular: usize,
     loop_pictures: f64,
 }
 
@@ -27,11 +31,19 @@ pub fn learn(sample: &Sample) -> Option<Learned> {
             distinct.push(split);
         }
     }
-    let mut found: Vec<Learned> = distinct.par_iter().filter_map(|split| try_split(sample, split)).collect();
-    found.retain(|learned| learned.finding != Finding::Spurious);
-    found.sort_by_key(|learned| std::cmp::Reverse(learned.changes));
-    let best = found.iter().position(|learned| !found.iter().any(|other| other.outranks(learned)));
-    found.into_iter().nth(best.unwrap_or(0))
+    let found: Vec<Learned> = distinct.par_iter().filter_map(|split| try_split(sample, split)).collect();
+    let (mut sound, rest): (Vec<_>, Vec<_>) = found.into_iter().partition(|learned| learned.finding == Finding::Sound);
+    sound.sort_by_key(|learned| learned.changes);
+    let best = sound.into_iter().reduce(|best, finer| if finer.improves_on(&best) { finer } else { best });
+    best.or_else(|| steadiest_loop(rest))
+}
+
+/// Of splits that miss changes, the simplest that has the loop which most of them have.
+fn steadiest_loop(mut found: Vec<Learned>) -> Option<Learned> {
+    found.retain(|learned| learned.finding == Finding::Coarse && learned.irregular * 20 <= learned.changes);
+    let votes = |learned: &Learned| found.iter().filter(|other| other.has_loop_of(learned)).count();
+    let best = (0..found.len()).min_by_key(|&at| (Reverse(votes(&found[at])), found[at].order.cycle.len()))?;
+    Some(found.swap_remove(best))
 }
 
 /// Whether two splits differ only in which stray pictures they leave out.
@@ -53,16 +65,17 @@ fn try_split(sample: &Sample, split: &Split) -> Option<Learned> {
     let order = Order::find(&visits, &sample.entries, poses.means.len());
     let order = order?;
     let passages = order.passages(&visits, &looks, &sample.entries);
-    let vetted = vet::vet(sample, &poses, &order, &passages);
+    let Vetted { finding, strength, all_distinct } = vet::vet(sample, &poses, &order, &passages);
     let loop_pictures = loop_pictures(sample, order.cycle.len(), &passages);
-    Some(Learned {
-        poses,
-        order,
-        finding: vetted.finding,
-        strength: vetted.strength,
-        changes: passages.len(),
-        loop_pictures,
-    })
+    let is_held = |step: u64| order.stays[usize::from(order.pose(step))] > 1.0;
+    let irregular = passages
+        .windows(2)
+        .filter(|pair| pair[0].run != pair[1].run || (pair[0].step + 1..pair[1].step).any(is_held))
+        .count();
+    // Where poses are skipped, one pose taken for two would add a step that never was.
+    let skips = passages.windows(2).filter(|pair| pair[1].step > pair[0].step + 1).count();
+    let finding = if !all_distinct && skips * 10 > passages.len() { Finding::Spurious } else { finding };
+    Some(Learned { poses, order, finding, strength, all_distinct, changes: passages.len(), irregular, loop_pictures })
 }
 
 fn loop_pictures(sample: &Sample, steps: usize, passages: &[Passage]) -> f64 {
@@ -76,16 +89,22 @@ fn loop_pictures(sample: &Sample, steps: usize, passages: &[Passage]) -> f64 {
 }
 
 impl Learned {
-    /// Whether this is the better account even though `other` may have more changes.
-    fn outranks(&self, other: &Self) -> bool {
-        let (sound, other_sound) = (self.finding == Finding::Sound, other.finding == Finding::Sound);
-        if self.changes.abs_diff(other.changes) * 30 <= self.changes {
-            return (sound, self.order.cycle.len()) > (other_sound, other.order.cycle.len());
+    fn has_loop_of(&self, other: &Self) -> bool {
+        (self.loop_pictures / other.loop_pictures - 1.0).abs() < 0.03
+    }
+
+    /// Whether this, which has at least as many changes, is the better account.
+    fn improves_on(&self, other: &Self) -> bool {
+        if (self.changes - other.changes) * 20 <= self.changes {
+            // A longer loop of the same changes must be one of other poses, and not of the noise on them.
+            let merit = |learned: &Self| {
+                let steps = learned.order.cycle.len() as isize * if learned.all_distinct { 1 } else { -1 };
+                (Reverse(learned.irregular * 40 / learned.changes.max(1)), steps, Reverse(learned.irregular))
+            };
+            return merit(self) > merit(other);
         }
         // More changes in another loop are something else moving too, such as the ground behind.
-        let same_loop = (self.loop_pictures / other.loop_pictures - 1.0).abs() < 0.03;
-        let plainer =
-            !same_loop && (self.loop_pictures < 0.7 * other.loop_pictures || self.strength > 2.0 * other.strength);
-        sound && self.changes < other.changes && plainer
+        self.has_loop_of(other)
+            || (other.loop_pictures >= 0.7 * self.loop_pictures && other.strength <= 2.0 * self.strength)
     }
 }

@@ -96,7 +96,8 @@ pub fn detect(reel: &mut Reel, region: Region, ignore: &[Region], timeline: &Tim
             };
             reading.observation = observed(&passages, signatures.reel, timeline, number);
         }
-        Err(blank) => reading.blank = Some(if reading.laps.changes.len() >= 2 { Blank::TooAlike } else { blank }),
+        Err(Blank::Restless) if reading.laps.changes.len() >= 2 => reading.blank = Some(Blank::TooAlike),
+        Err(blank) => reading = Reading { blank: Some(blank), ..Reading::default() },
     }
     Ok(reading)
 }

@@ -3,6 +3,7 @@
 use super::signature::Signatures;
 use crate::error::Result;
 use crate::footage::Planar;
+use crate::numbers::share;
 
 /// Steps that are looked at.
 const LOOKS: usize = 32;
@@ -11,14 +12,22 @@ const REACH: i32 = 5;
 
 /// Whether a good part of the steps into `entries` shift the picture the same way.
 pub fn travels(signatures: &mut Signatures, entries: &[usize]) -> Result<bool> {
-    let (mut sum, mut shifts, mut looks) = ([0.0, 0.0], 0.0, 0.0);
+    let (mut sum, mut shifts, mut pans, mut looks) = ([0.0, 0.0], 0.0, 0.0, 0.0);
     for &entry in entries.iter().step_by(entries.len().div_ceil(LOOKS).max(1)) {
         looks += 1.0;
-        if let Some([x, y]) = shift(&signatures.viewed(entry - 1)?, &signatures.viewed(entry)?) {
+        let (before, after) = (signatures.viewed(entry - 1)?, signatures.viewed(entry)?);
+        if let Some([x, y]) = shift(&before, &after) {
+            pans += f64::from(u8::from(changes_all_over(&before, &after)));
             (sum, shifts) = ([sum[0] + x / x.hypot(y), sum[1] + y / x.hypot(y)], shifts + 1.0);
         }
     }
-    Ok(shifts >= 3.0 && shifts >= 0.25 * looks && sum[0].hypot(sum[1]) >= 0.8 * shifts)
+    // A subject that sways goes back and forth, and so may a camera, but the camera takes the ground with it.
+    Ok(shifts >= 3.0 && shifts >= 0.25 * looks && (sum[0].hypot(sum[1]) >= 0.8 * shifts || pans >= 0.5 * shifts))
+}
+
+fn changes_all_over(before: &Planar, after: &Planar) -> bool {
+    let luma = before.bytes.iter().zip(&after.bytes).take((before.size[0] * before.size[1]) as usize);
+    share(luma.map(|(before, after)| before != after)) > Some(0.5)
 }
 
 /// The shift that explains most of what changed, if one does.

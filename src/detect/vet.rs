@@ -8,6 +8,10 @@ use crate::numbers::{median, share};
 
 /// A keyframe's pulse moves no value by this many levels.
 pub const PULSE_PEAK: f32 = 48.0;
+/// A change that takes more pictures than this is a movement.
+const MAX_WINDOW: f64 = 9.0;
+/// A hold of no more pictures than this is brief.
+const BRIEF: f64 = 3.0;
 /// Sights of each step that are compared.
 const SIGHTS: usize = 16;
 
@@ -24,6 +28,8 @@ pub struct Vetted {
     pub finding: Finding,
     /// The usual step's size.
     pub strength: f64,
+    /// Even poses that never follow one another differ about as plainly as those that do.
+    pub all_distinct: bool,
 }
 
 /// The step into one place of the cycle, and the hold after it.
@@ -37,6 +43,8 @@ struct Place {
     /// Pictures that the hold usually lasts, and whether it nearly always does.
     hold: f64,
     steady: bool,
+    /// Pictures that the change itself usually takes.
+    window: f64,
     /// How far a value moves, in every sight, between the hold's start and its end.
     drift: f32,
 }
@@ -64,14 +72,16 @@ pub fn vet(sample: &Sample, poses: &Poses, order: &Order, passages: &[Passage]) 
             || is_blend(poses, order, at)
     };
     let usual_peak = median(seen().map(|place| place.peak.into())).unwrap_or(0.0) as f32;
-    let finding = if seen().any(|place| place.drift >= (0.25 * usual_peak).max(5.0)) {
+    let finding = if seen().any(|place| place.drift >= (0.25 * usual_peak).max(5.0) || place.window > MAX_WINDOW) {
         Finding::Coarse
     } else if seen().count() * 2 <= length || places.iter().enumerate().any(is_spurious) {
         Finding::Spurious
     } else {
         Finding::Sound
     };
-    Vetted { finding, strength: median(seen().map(|place| place.size.into())).unwrap_or(0.0) }
+    let differ = |a: &Vec<f32>, b: &Vec<f32>| a.iter().zip(b).any(|(a, b)| (a - b).abs() >= 0.3 * usual_peak);
+    let all_distinct = poses.means.iter().enumerate().all(|(pose, a)| poses.means[..pose].iter().all(|b| differ(a, b)));
+    Vetted { finding, strength: median(seen().map(|place| place.size.into())).unwrap_or(0.0), all_distinct }
 }
 
 fn place(sample: &Sample, poses: &Poses, passages: &[Passage], sights: &[usize]) -> Option<Place> {
@@ -82,7 +92,8 @@ fn place(sample: &Sample, poses: &Poses, passages: &[Passage], sights: &[usize])
     let advance = |at: usize| before(at).map_or(1, |before| passages[at].step - before.step);
     let usual = median(sights.iter().map(|&at| advance(at) as f64))? as u64;
     let alike: Vec<usize> = sights.iter().copied().filter(|&at| advance(at) == usual).collect();
-    let chosen = || alike.iter().copied().step_by(alike.len().div_ceil(SIGHTS));
+    // In a row: every second sight, say, could fall in step with something else that moves.
+    let chosen = || alike.iter().copied().skip(alike.len().saturating_sub(SIGHTS) / 2).take(SIGHTS);
 
     let steps: Vec<Vec<f32>> = chosen().map(|at| sample.step(passages[at].from, passages[at].to)).collect();
     let step = agreed(&steps);
@@ -94,22 +105,39 @@ fn place(sample: &Sample, poses: &Poses, passages: &[Passage], sights: &[usize])
     let pictures =
         |at: usize| Some((sample.entries[after(at)?.turn].first - sample.entries[passages[at].turn].first) as f64);
     let hold = median(sights.iter().filter_map(|&at| pictures(at))).unwrap_or(0.0);
-    let drifts: Vec<Vec<f32>> =
-        chosen().filter_map(|at| Some(drift(sample, passages[at].to, after(at)?.from))).collect();
+    let holds = chosen()
+        .filter_map(|at| Some((passages[at].to, after(at)?.from)))
+        .filter(|(from, to)| hold > BRIEF || from < to);
+    let drifts: Vec<Vec<f32>> = holds.map(|(from, to)| drift(sample, from, to)).collect();
+    let drift = match drifts.len() {
+        0 => 0.0,
+        // Brief poses that are taken for one come in different pairs, so their drifts need not agree.
+        _ if hold <= BRIEF => 0.6 * median(drifts.iter().map(|drift| peak(drift).into()))? as f32,
+        _ => peak(&agreed(&drifts)),
+    };
     Some(Place {
         peak: peak(&step),
         size: dot(&step, &step).sqrt(),
         consistency: (energy(&step) / median(steps.iter().map(energy))?) as f32,
         on_keyframes: share(alike.iter().map(|&at| has_key(at)))? > 0.6,
         hold,
+        window: median(
+            chosen()
+                .map(|at| (sample.entries[passages[at].to].first - sample.entries[passages[at].from].last()) as f64),
+        )?,
         steady: share(sights.iter().filter_map(|&at| pictures(at)).map(|each| (each - hold).abs() <= 1.0))
             .is_none_or(|steady| steady >= 0.7),
-        drift: if drifts.len() >= 2 { peak(&agreed(&drifts)) } else { 0.0 },
+        drift,
     })
 }
 
-/// The movement from one entry to a later one, leaving out keyframes, where an encoder repairs what it had left.
+/// The movement within a hold. An encoder smears a change into its ends and repairs it at keyframes, so those are
+/// left out.
 fn drift(sample: &Sample, from: usize, to: usize) -> Vec<f32> {
+    let (start, end) = (sample.entries[from].first, sample.entries[to].last());
+    let trim = ((end - start) / 8).min(4);
+    let [from, to] =
+        [start + trim, end - trim].map(|picture| sample.entries.partition_point(|entry| entry.last() < picture));
     let mut drift = sample.step(from, to);
     for key in (from + 1..=to).filter(|&index| sample.entries[index].key) {
         let pulse = sample.step(key - 1, key);
