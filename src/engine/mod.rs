@@ -39,6 +39,27 @@ pub trait Model: std::fmt::Debug + Send + Sync {
     fn near_variants(&self, fits: &dyn Fn(&Schedule) -> bool) -> Option<String>;
 }
 
+/// An engine's own description of one variant, from which it can make those near it.
+trait NearVariants: std::fmt::Debug + Send + Sync + 'static {
+    fn that_fit(&self, claimed: &Schedule, fits: &dyn Fn(&Schedule) -> bool) -> Option<String>;
+}
+
+#[derive(Debug)]
+struct Claimed<S> {
+    schedule: Schedule,
+    setup: S,
+}
+
+impl<S: NearVariants> Model for Claimed<S> {
+    fn schedule(&self) -> &Schedule {
+        &self.schedule
+    }
+
+    fn near_variants(&self, fits: &dyn Fn(&Schedule) -> bool) -> Option<String> {
+        self.setup.that_fit(&self.schedule, fits)
+    }
+}
+
 /// What a game's folder provides, on the struct of its options. Those are the flags of `simulate` and the keys of
 /// a model claim alike.
 trait Engine: clap::Args {

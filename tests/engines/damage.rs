@@ -54,6 +54,8 @@ fn small_files_that_stand_for_huge_ones_are_refused() {
     let vast_image = b"SP\x01\x02\x01\x00\x00\x00\xFE\xFF\xFE\xFF\x00\x00";
     let desk = Desk::with(&[("a.spr", vast_image), ("a.gz", &gzipped(&vec![0; 129 << 20])), ("a.act", b"AC")]);
     desk.assert_refused("inspect a.spr", "past the limit");
+    desk.write("a.spr", b"SP\x01\x02\x01\x00\x00\x00\x00\x10\x00\x10\x01\x00\x07");
+    desk.assert_refused("inspect a.spr", "at byte 8, an image of 4096 × 4096 has too few bytes");
     desk.assert_refused("inspect a.gz", "past the limit of 128 MiB");
     std::fs::File::options().write(true).open(desk.path("a.act")).unwrap().set_len(65 << 20).unwrap();
     desk.assert_refused("inspect a.act", "limit of 64 MiB");

@@ -3,10 +3,10 @@
 use super::anime::Anime;
 use super::player::{Call, Player};
 use super::pose::{self, Pose};
-use crate::engine::Model;
 use crate::engine::options::repeat_name;
 use crate::engine::pictures::{self, Numbering, fingerprint};
 use crate::engine::simulation::figure;
+use crate::engine::{Claimed, Model, NearVariants};
 use crate::error::{Error, Result};
 use crate::schedule::Schedule;
 use crate::text;
@@ -157,13 +157,7 @@ impl<'a> Looks<'a> {
     }
 }
 
-#[derive(Debug)]
-struct Claimed {
-    setup: Setup,
-    schedule: Schedule,
-}
-
-impl Claimed {
+impl Setup {
     /// Runs of speeds that fit at one rate of calls. Many speeds give the same schedule, which is tried once.
     fn speeds(
         &self,
@@ -173,7 +167,7 @@ impl Claimed {
     ) -> Result<Vec<String>> {
         let (mut verdicts, mut fitting) = (HashMap::new(), Vec::new());
         for speed in SPEEDS_SEARCHED {
-            let schedule = Setup { speed, calls_hz, ..self.setup.clone() }.schedule(looks)?;
+            let schedule = Setup { speed, calls_hz, ..self.clone() }.schedule(looks)?;
             let steps: Vec<_> = schedule.steps.iter().map(|step| (step.pose, step.ticks.to_bits())).collect();
             if steps.len() > 1 && *verdicts.entry(fingerprint(steps)).or_insert_with(|| fits(&schedule)) {
                 fitting.push(speed);
@@ -189,15 +183,11 @@ impl Claimed {
     }
 }
 
-impl Model for Claimed {
-    fn schedule(&self) -> &Schedule {
-        &self.schedule
-    }
-
-    fn near_variants(&self, fits: &dyn Fn(&Schedule) -> bool) -> Option<String> {
-        let mut looks = Looks::new(&self.setup.clip.anime);
-        let others = [None, Some(DESKTOP_HZ)].into_iter().filter(|&rate| rate != self.setup.calls_hz);
-        [self.setup.calls_hz].into_iter().chain(others).find_map(|rate| {
+impl NearVariants for Setup {
+    fn that_fit(&self, _claimed: &Schedule, fits: &dyn Fn(&Schedule) -> bool) -> Option<String> {
+        let mut looks = Looks::new(&self.clip.anime);
+        let others = [None, Some(DESKTOP_HZ)].into_iter().filter(|&rate| rate != self.calls_hz);
+        [self.calls_hz].into_iter().chain(others).find_map(|rate| {
             let speeds = self.speeds(rate, &mut looks, fits).ok()?;
             let (list, rate) = (speeds.join(" or "), figure(rate.unwrap_or(FIELD_HZ)));
             (!speeds.is_empty()).then(|| format!("A frameSpd of {list} fits, at {rate} calls a second."))

@@ -6,7 +6,7 @@ use super::sequence::{Start, Step};
 use super::source::Source;
 use crate::engine::options::{name_those_that_fit, repeat_name, word};
 use crate::engine::simulation::figure;
-use crate::engine::{Model, pictures};
+use crate::engine::{Claimed, Model, NearVariants, pictures};
 use crate::error::Result;
 use crate::schedule::Schedule;
 use crate::text;
@@ -90,37 +90,26 @@ impl Setup {
     }
 }
 
-#[derive(Debug)]
-struct Claimed {
-    setup: Setup,
-    schedule: Schedule,
-}
-
-impl Model for Claimed {
-    fn schedule(&self) -> &Schedule {
-        &self.schedule
-    }
-
-    fn near_variants(&self, fits: &dyn Fn(&Schedule) -> bool) -> Option<String> {
-        let claimed = &self.setup;
+impl NearVariants for Setup {
+    fn that_fit(&self, claimed: &Schedule, fits: &dyn Fn(&Schedule) -> bool) -> Option<String> {
         let variant = |status: Status, tick_hz| {
-            let setup = Setup { host: Host { status, ..claimed.host }, tick_hz, cast: claimed.cast.clone() };
+            let setup = Setup { host: Host { status, ..self.host }, tick_hz, cast: self.cast.clone() };
             let mut name = Vec::new();
-            if status != claimed.host.status {
+            if status != self.host.status {
                 name.push(if status == Status::Normal {
                     "at normal speed".into()
                 } else {
                     format!("under {}", status.name())
                 });
             }
-            if tick_hz != claimed.tick_hz {
+            if tick_hz != self.tick_hz {
                 name.push(format!("at {} ticks a second", figure(setup.ticks_a_second())));
             }
             Some((name.join(" "), setup.schedule().ok()?))
         };
-        let statuses = [claimed.host.status, Status::Normal, Status::Haste, Status::Slow];
-        let rates = [claimed.tick_hz, None, Some(PC_TICK_HZ)];
+        let statuses = [self.host.status, Status::Normal, Status::Haste, Status::Slow];
+        let rates = [self.tick_hz, None, Some(PC_TICK_HZ)];
         let variants = rates.into_iter().flat_map(|rate| statuses.map(|status| variant(status, rate))).flatten();
-        name_those_that_fit(&self.schedule, variants, fits)
+        name_those_that_fit(claimed, variants, fits)
     }
 }

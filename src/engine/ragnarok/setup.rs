@@ -4,7 +4,7 @@ use super::clip::Chosen;
 use super::player::{Player, Timer};
 use crate::engine::options::{name_those_that_fit, repeat_name, word};
 use crate::engine::simulation::{figure, some_of};
-use crate::engine::{Listing, Model, Run, Table, Timeline};
+use crate::engine::{Claimed, Listing, Model, NearVariants, Run, Table, Timeline};
 use crate::error::{Error, Result};
 use crate::fraction::Fraction;
 use crate::schedule::Schedule;
@@ -103,25 +103,15 @@ impl Setup {
     }
 }
 
-#[derive(Debug)]
-struct Claimed {
-    setup: Setup,
-    schedule: Schedule,
-}
-
-impl Model for Claimed {
-    fn schedule(&self) -> &Schedule {
-        &self.schedule
-    }
-
-    fn near_variants(&self, fits: &dyn Fn(&Schedule) -> bool) -> Option<String> {
-        let periods = || [self.setup.player.period].into_iter().chain(PERIODS_IN_USE);
+impl NearVariants for Setup {
+    fn that_fit(&self, claimed: &Schedule, fits: &dyn Fn(&Schedule) -> bool) -> Option<String> {
+        let periods = || [self.player.period].into_iter().chain(PERIODS_IN_USE);
         let variants = [Timer::FreeRunning, Timer::Reset].into_iter().flat_map(|timer| {
             periods().map(move |period| {
-                let setup = Setup { player: Player { period, timer, ..self.setup.player }, ..self.setup.clone() };
+                let setup = Setup { player: Player { period, timer, ..self.player }, ..self.clone() };
                 (format!("at {} ms with a {} timer", figure(period.0), word(timer)), setup.schedule())
             })
         });
-        name_those_that_fit(&self.schedule, variants, fits)
+        name_those_that_fit(claimed, variants, fits)
     }
 }

@@ -10,6 +10,8 @@ use std::path::Path;
 const LARGEST_FILE: u64 = 128 * MEBIBYTE;
 /// In all. Coded images are padded to their stated size, so the file's size does not bound this.
 const MOST_PIXELS: usize = 128 << 20;
+/// The pixels by which one image's runs may fall short, even were they all as long as can be.
+const MOST_PADDING: usize = 1 << 20;
 const PALETTE_BYTES: usize = 1024;
 
 #[derive(Debug)]
@@ -94,8 +96,12 @@ fn bitmap(reader: &mut Reader, coding: Coding, pixels_left: &mut usize) -> Resul
         Coding::Indices => reader.take(pixels, "an image")?.to_vec(),
         Coding::TrueColour => reader.take(4 * pixels, "an image")?.to_vec(),
         Coding::Runs => {
-            let length = reader.u16("an image's length")?;
-            expand_runs(reader.take(length.into(), "an image")?, pixels)
+            let length = usize::from(reader.u16("an image's length")?);
+            // Two bytes code at most 255 pixels.
+            if pixels > 128 * length + MOST_PADDING {
+                return Err(damage(at, format!("an image of {width} × {height} has too few bytes ({length})")));
+            }
+            expand_runs(reader.take(length, "an image")?, pixels)
         }
     };
     Ok(Bitmap { width, height, bytes })
