@@ -5,11 +5,12 @@ mod table;
 pub use table::{Cell, cells};
 
 use crate::text;
-use crate::time::{Millis, Rate};
+use crate::time::{Millis, NTSC, Rate};
 use serde::Serialize;
 
-/// At worst the fitter leaves this many frames unknown, each way, over the whole span of a recording's changes.
-const FRAMES_UNKNOWN: f64 = 3.0;
+/// The frames that the fitter may leave unknown, each way, over the whole span of the changes. Three is usual; with few
+/// changes and a game out of step with the recorder it can be more.
+const FRAMES_UNKNOWN: f64 = 4.0;
 /// With fewer changes it is less tight than that.
 const FEWEST_CHANGES: f64 = 8.0;
 /// The recorder's clock may be off by 100 ppm, and the fitter allows as much again.
@@ -40,10 +41,12 @@ impl Conditions {
     pub fn length(self, periods: &[Millis], ticks: f64) -> Option<Millis> {
         let frame = self.fps.frame().0.max(self.render_fps.frame().0);
         let hidden_by_reset = if self.may_reset { self.render_fps.frame().0 / ticks } else { 0.0 };
+        // Whole frames may then be those of 60 FPS or of 59.94, and the fitter allows for that on either side.
+        let doubt = CLOCK_ERROR + if self.may_reset { 2.0 * (NTSC - 1.0) } else { 0.0 };
         let (shortest, longest) = (periods.first()?.0 * ticks, (periods.last()?.0 + hidden_by_reset) * ticks);
         let mut span = (FEWEST_CHANGES - 1.0) * longest;
         for pair in periods.windows(2) {
-            let gap = (pair[1] - pair[0]).0 - hidden_by_reset - CLOCK_ERROR * pair[1].0;
+            let gap = (pair[1] - pair[0]).0 - hidden_by_reset - doubt * pair[1].0;
             span = span.max((gap > 0.0).then(|| FRAMES_UNKNOWN * frame * pair[1].0 / gap)?);
         }
         // A recording starts and ends part-way through a hold.

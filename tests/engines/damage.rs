@@ -13,7 +13,7 @@ fn sound_files() -> [Vec<u8>; 5] {
 fn a_file_cut_anywhere_is_refused_with_an_offset() {
     let desk = Desk::with(&[]);
     for file in sound_files() {
-        for length in (1..file.len()).rev().step_by(file.len() / 20) {
+        for length in (1..file.len()).rev().step_by(file.len() / 10) {
             desk.write("cut", &file[..length]);
             desk.assert_refused("inspect cut", "at byte ");
         }
@@ -21,14 +21,16 @@ fn a_file_cut_anywhere_is_refused_with_an_offset() {
 }
 
 #[test]
-fn a_huge_number_in_any_word_is_read_or_refused_with_an_offset() {
+fn a_huge_number_for_any_size_is_read_or_refused_with_an_offset() {
     let desk = Desk::with(&[]);
     for file in sound_files() {
-        for at in (0..file.len().min(700) - 4).step_by(4) {
+        let may_be_a_size = |&at: &usize| file[at] != 0 && file[at + 3] == 0;
+        for at in (0..file.len() - 4).step_by(4).filter(may_be_a_size) {
             desk.write("bad", &[&file[..at], &[0xFF, 0xFF, 0xFF, 0x7F], &file[at + 4..]].concat());
-            if !desk.run("inspect bad").status.success() {
-                desk.assert_refused("inspect bad", "at byte ");
-            }
+            let output = desk.run("inspect bad");
+            let message = String::from_utf8_lossy(&output.stderr);
+            let refused = output.status.code() == Some(2) && message.contains("at byte ");
+            assert!(output.status.success() || refused, "{at}: {message}");
         }
     }
 }

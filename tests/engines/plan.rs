@@ -1,5 +1,5 @@
 use crate::desk::{Desk, each, json};
-use crate::support::chain::{Game, Recorder, changes, events_csv};
+use crate::support::chain::{Game, NTSC_FPS, Recorder, changes, events_csv};
 use crate::support::random::Random;
 use serde_json::{Value, json};
 
@@ -41,34 +41,33 @@ fn periods_closer_than_a_recorders_clock_get_no_experiment() {
 /// In how many of 100 seeded runs the advice refutes the wrong period. It must never refute the right one.
 fn decided(seed: u64, timer: &str, pair: impl Fn(&mut Random) -> [f64; 2]) -> usize {
     let (desk, mut random) = (Desk::with(&[]), Random::new(seed));
-    let decides = |_: &usize| {
-        let [mut truth, mut rival] = pair(&mut random);
-        if random.chance(0.5) {
-            (truth, rival) = (rival, truth);
+    let mut decided = 0;
+    for _ in 0..20 {
+        let ([one, other], fps) = (pair(&mut random), random.pick(&[30.0, 60.0, 60.0, 120.0]));
+        let plan = desk.json(&format!("plan --period {one} {other} --fps {fps} --timer {timer}"));
+        let [ticks, seconds] = ["ticks", "seconds"].map(|key| plan["cheapest"][key].as_f64().unwrap());
+        for _ in 0..5 {
+            let [truth, rival] = random.pick(&[[one, other], [other, one]]);
+            let game = Game {
+                resets: timer == "auto" && random.chance(0.5),
+                start_ms: -random.between(0.0, truth * ticks),
+                render_lead: random.between(0.0, 1.0),
+                render_fps: random.pick(&[60.0, NTSC_FPS]),
+                ..Game::new(truth, &[ticks])
+            };
+            let shots = Recorder { fps, ..Recorder::new(seconds) }.film(&game);
+            desk.write("events.csv", events_csv(&changes(&shots), game.steps).as_bytes());
+            let options = format!("--ticks {ticks} --timer {timer} --claim {truth} --claim {rival} --no-report");
+            let verdicts = each(&desk.json(&format!("analyze events.csv {options}"))["claims"], "verdict");
+            assert_ne!(verdicts[0], "refuted", "{game:?} at {fps} FPS for {seconds} s");
+            if verdicts[1] == "refuted" {
+                decided += 1;
+            } else {
+                eprintln!("{rival} survives {game:?} at {fps} FPS for {seconds} s");
+            }
         }
-        let fps = random.pick(&[30.0, 60.0, 60.0, 120.0]);
-        let advice =
-            desk.json(&format!("plan --period {truth} {rival} --fps {fps} --timer {timer}"))["cheapest"].clone();
-        let [ticks, seconds] = ["ticks", "seconds"].map(|key| advice[key].as_f64().unwrap());
-
-        let game = Game {
-            resets: timer == "auto" && random.chance(0.5),
-            start_ms: -random.between(0.0, truth * ticks),
-            render_lead: random.between(0.0, 1.0),
-            render_fps: random.pick(&[60.0, 60.0 / 1.001]),
-            ..Game::new(truth, &[ticks])
-        };
-        let shots = Recorder { fps, ..Recorder::new(seconds) }.film(&game);
-        desk.write("events.csv", events_csv(&changes(&shots), game.steps).as_bytes());
-        let options = format!("--ticks {ticks} --timer {timer} --claim {truth} --claim {rival} --no-report");
-        let verdicts = each(&desk.json(&format!("analyze events.csv {options}"))["claims"], "verdict");
-        assert_ne!(verdicts[0], "refuted", "{game:?} at {fps} FPS for {seconds} s");
-        if verdicts[1] != "refuted" {
-            eprintln!("{rival} survives {game:?} at {fps} FPS for {seconds} s");
-        }
-        verdicts[1] == "refuted"
-    };
-    (0..100).filter(decides).count()
+    }
+    decided
 }
 
 fn any_pair(random: &mut Random) -> [f64; 2] {
