@@ -52,5 +52,11 @@ pub fn run(Args { delay, poses, name, out }: Args) -> Result<ExitCode> {
         recording = probe::RECORDING,
         argument = text::shell_word(&folder),
     ))?;
+    if probe.could_pass_for_a_reset() {
+        super::print(
+            "At this delay a hold is almost whole frames, as a timer that resets would make it, so 24 ms may stay \
+             undecided.\nChoose another delay, or add --timer free-running if you know the timer.\n",
+        )?;
+    }
     Ok(ExitCode::SUCCESS)
 }

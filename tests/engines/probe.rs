@@ -39,6 +39,13 @@ fn a_probe_played_into_a_video_measures_24_ms() {
 }
 
 #[test]
+fn a_delay_whose_holds_are_whole_frames_gets_a_caution() {
+    // 25 × 24 ms is exactly 36 frames.
+    let cautioned = |delay| Desk::with(&[]).text(&format!("probe --delay {delay}")).contains("undecided");
+    assert_eq!([4, 25, 40, 125].map(cautioned), [false, true, false, false]);
+}
+
+#[test]
 fn a_probe_replaces_its_own_files_but_not_an_edited_one() {
     let desk = Desk::with(&[]);
     desk.text("probe");

@@ -3,7 +3,7 @@
 use crate::output::{NamedFile, SIGNATURE};
 use crate::plan::{self, Conditions};
 use crate::text;
-use crate::time::{Millis, Rate};
+use crate::time::{Millis, NTSC, Rate};
 
 pub const MOST_POSES: i64 = 99;
 pub const RECORDING: &str = "recording.mp4";
@@ -41,6 +41,15 @@ impl Probe<'_> {
         let conditions = Conditions { fps: Rate::SIXTY, render_fps: Rate::SIXTY, may_reset: false };
         let pinned = conditions.length(&[INTERVAL, INTERVAL * 1.01], self.delay).map_or(0, plan::whole_seconds);
         plan::whole_seconds(self.loop_time() * 3.0).max(pinned).max(10)
+    }
+
+    /// Whether holds are so near whole frames at 60 FPS that a timer that resets would look the same, and so short
+    /// that allowing for one leaves the interval more than 1% in doubt.
+    pub fn could_pass_for_a_reset(&self) -> bool {
+        let hold = INTERVAL * self.delay / Rate::SIXTY.frame();
+        let recorded = f64::from(self.seconds()) * Rate::SIXTY.fps();
+        let slip = (hold - hold.round()).abs() * recorded / hold;
+        hold < 130.0 && slip < plan::FRAMES_UNKNOWN + recorded * (NTSC - 1.0)
     }
 
     fn loop_time(&self) -> Millis {
