@@ -2,7 +2,7 @@
 
 use super::reel::Entry;
 use super::visits::Visit;
-use crate::numbers::{mean, share};
+use crate::numbers::mean;
 use crate::observation::MAX_LOOP_STEPS;
 use std::f64::consts::TAU;
 
@@ -89,5 +89,7 @@ fn with_skips(visits: &[Visit], entries: &[Entry], stays: &[f64]) -> Option<Vec<
             && (advance(pair) as f64) < usual + 2.0
             && advance(pair) * 2 <= poses + 1
     };
-    (poses >= 3 && share(visits.windows(2).map(plausible))? >= 0.9).then_some(cycle)
+    // By steps and not by changes: what shows in only some loops is passed over in a few long jumps.
+    let unexplained = mean(visits.windows(2).map(|pair| if plausible(pair) { 0.0 } else { advance(pair) as f64 }))?;
+    (poses >= 3 && unexplained <= 0.15 * usual).then_some(cycle)
 }

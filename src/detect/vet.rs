@@ -168,20 +168,23 @@ fn agreed(vectors: &[Vec<f32>]) -> Vec<f32> {
 /// Whether the pose at a place is only a passing mix of the poses on either side.
 fn is_blend(poses: &Poses, order: &Order, place: usize) -> bool {
     let length = order.cycle.len();
-    let around = [place + length - 1, place, place + 1].map(|place| usize::from(order.cycle[place % length]));
-    let ([before, pose, after], [stay_before, stay, stay_after]) =
-        (around.map(|pose| &poses.means[pose]), around.map(|pose| order.stays[pose]));
-    let (nearer, across) =
-        (squared_distance(before, pose).min(squared_distance(pose, after)), squared_distance(before, after));
+    let stay_at = |place: usize| order.stays[usize::from(order.cycle[place % length])];
+    let stay = stay_at(place);
+    // A smear can pass for several brief poses in a row. A recorder faster than the game shows each more than once.
+    let held = |other: &usize| stay <= 4.0 && stay_at(*other) >= 5.0 * stay;
+    let smeared = (1..=3).map(|back| place + 3 * length - back).find(held).zip((1..=3).map(|on| place + on).find(held));
+    let (before, after) = smeared.unwrap_or((place + length - 1, place + 1));
+    let passing = stay <= 1.0 && stay_at(before).min(stay_at(after)) >= 2.0;
+    let [before, pose, after] =
+        [before, place, after].map(|place| &poses.means[usize::from(order.cycle[place % length])]);
+
+    let across = squared_distance(before, after);
     let outside = |value: usize| {
         (pose[value] - pose[value].clamp(before[value].min(after[value]), before[value].max(after[value]))).powi(2)
     };
     let beyond: f32 = (0..pose.len()).map(outside).sum();
-    // A recorder faster than the game shows each blend more than once.
-    let passing =
-        stay <= 1.0 && stay_before.min(stay_after) >= 2.0 || stay <= 4.0 && stay_before.min(stay_after) >= 5.0 * stay;
     // An even mix of every value is a blend however briefly its neighbours stay.
     let halfway: Vec<f32> = before.iter().zip(after).map(|(before, after)| (before + after) / 2.0).collect();
     let even_mix = stay <= 1.0 && squared_distance(pose, &halfway) < 0.02 * across;
-    around[0] != around[2] && (even_mix || passing && beyond < (0.02 * across).max(0.1 * nearer))
+    even_mix || (passing && beyond < 0.03 * across) || (smeared.is_some() && beyond < 0.12 * across)
 }

@@ -4,6 +4,7 @@ use super::phases;
 use super::strips::Strips;
 use crate::time::{Bounds, Millis};
 use statrs::distribution::{Binomial, DiscreteCDF};
+use std::ops::Range;
 
 /// The recorder's clock is not exact.
 pub const CLOCK_TOLERANCE: f64 = 100e-6;
@@ -138,6 +139,14 @@ impl Clock {
         }
         let (best, cost) = strips.cheapest(rough, limit)?;
         let misses = misses(&strips, best, 2 * limit + 2);
+        // No stall explains changes that run further and further off; another speed does.
+        let runs_off = |pair: &[f64]| {
+            pair[0].abs().min(pair[1].abs()) > MAX_LAG / 2.0 && (pair[1] - pair[0]).abs() > strips.band()
+        };
+        let ends = [misses.first_chunk::<2>(), misses.last_chunk::<2>()];
+        if ends.into_iter().flatten().any(|pair| runs_off(pair)) {
+            return None;
+        }
         let estimate = strips.filtered(|index| misses[index] == 0.0).slope().unwrap_or(best);
         // The truth may cost more than the best by luck, and the more so the more changes are late.
         let luck = binomial_quantile(holds + 1, cost as f64 / (holds + 1) as f64, 0.99).saturating_sub(cost) / 2;
@@ -154,34 +163,48 @@ impl Clock {
         phases.any(|misses| strays(&mut misses.iter()) || strays(&mut misses.iter().rev()))
     }
 
+    /// The strips, split wherever the changes take a clear step of more than `least`. `None` if they take none.
+    fn split_at_steps(&self, least: f64) -> Option<Strips> {
+        let step_in = |phase: &Range<usize>| {
+            let marks = &self.strips.marks[phase.clone()];
+            let pulled_in = marks.iter().zip(&self.misses[phase.clone()]);
+            let residuals: Vec<f64> =
+                pulled_in.map(|(mark, miss)| mark.middle() - miss - self.seen.estimate * mark.ticks).collect();
+            phases::hidden_step(marks, &residuals).filter(|&(_, size)| size > least).map(|(at, _)| phase.start + at)
+        };
+        let starts: Vec<usize> = self.strips.phases.iter().filter_map(step_in).collect();
+        let mut strips = (!starts.is_empty()).then(|| self.strips.clone())?;
+        phases::split(&mut strips, &starts);
+        Some(strips)
+    }
+
     fn split_at_hidden_steps(mut self, frame: f64) -> Self {
-        // A step of one frame is what a game out of step with the recorder does by itself, and the band covers it.
-        let least = 1.3 * frame.max(self.strips.band() / 2.4);
+        let frame = frame.max(self.strips.band() / 2.4);
         for _ in 0..3 {
-            let period = self.seen.estimate;
-            let step_in = |phase: &std::ops::Range<usize>| {
-                let marks = &self.strips.marks[phase.clone()];
-                let pulled_in = marks.iter().zip(&self.misses[phase.clone()]);
-                let residuals: Vec<f64> =
-                    pulled_in.map(|(mark, miss)| mark.middle() - miss - period * mark.ticks).collect();
-                phases::hidden_step(marks, &residuals, least).map(|at| phase.start + at)
-            };
-            let starts: Vec<usize> = self.strips.phases.iter().filter_map(step_in).collect();
-            if starts.is_empty() {
+            let split = self.split_at_steps(1.3 * frame);
+            let Some(split) = split.and_then(|strips| Self::fit(strips, self.seen.estimate, self.strips.holds() / 2))
+            else {
                 break;
-            }
-            let mut strips = self.strips.clone();
-            phases::split(&mut strips, &starts);
-            let Some(split) = Self::fit(strips, period, self.strips.holds() / 2) else { break };
+            };
             self = Self { seen: split.seen.hull(self.seen), ..split };
+        }
+        // A step of about one frame may be a pause, or only a game out of step with the recorder. Keep both readings.
+        let stepped = self.split_at_steps(0.5 * frame);
+        if let Some(period) = stepped.and_then(|strips| strips.filtered(|index| self.misses[index] == 0.0).slope()) {
+            self.seen = self.seen.hull(self.around(period, 0.75 * frame));
         }
         self
     }
 
+    /// The periods that stay within `time` of `period` over the whole span.
+    fn around(&self, period: f64, time: f64) -> Bounds {
+        let doubt = time / self.strips.span();
+        Bounds::new((period - doubt).max(0.0), period + doubt, period)
+    }
+
     /// Survivors shrink to a sliver when the changes use the whole band, and a sliver is luck, not knowledge.
     fn with_margin(mut self, frame: f64) -> Self {
-        let (estimate, doubt) = (self.seen.estimate, 1.25 * frame / self.strips.span());
-        self.seen = self.seen.hull(Bounds::new((estimate - doubt).max(0.0), estimate + doubt, estimate));
+        self.seen = self.seen.hull(self.around(self.seen.estimate, 1.25 * frame));
         self
     }
 }

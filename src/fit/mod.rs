@@ -14,7 +14,7 @@ pub use trail::Fall;
 
 use crate::findings::{SetAside, Trouble};
 use crate::job::Timer;
-use crate::numbers::{mean, share};
+use crate::numbers::{median, share};
 use crate::observation::{Change, Hold, Observation};
 use crate::text;
 use crate::time::{Bounds, Millis, Rate};
@@ -147,10 +147,14 @@ fn holds_depend_on_pose(observation: &Observation, pattern: &Pattern, period: f6
     length > 1
         && by_step.iter().zip(0..).filter(|(holds, _)| holds.len() >= 3).any(|(holds, step)| {
             let errors = || holds.iter().map(|hold| (hold - period * pattern.of(step)) / frame);
-            let error = mean(errors()).unwrap_or(0.0);
+            let error = median(errors()).unwrap_or(0.0);
             // A much longer hold is a pause between showings, which has been given a phase of its own.
             let paused = error * frame > 2.0 * period * pattern.of(step) + 250.0;
-            !paused && error.abs() >= 0.95 && share(errors().map(|each| each * error.signum() > 0.7)) >= Some(0.8)
+            // A few holds can all be off by luck, when the game draws out of step with the recorder.
+            let luck = 12.0 / (holds.len() * holds.len()) as f64;
+            !paused
+                && error.abs() >= 0.95 + luck
+                && share(errors().map(|each| each * error.signum() > 0.7)) >= Some(0.8)
         })
 }
 

@@ -91,10 +91,10 @@ fn restarts_within(strips: &Strips, phase: Range<usize>, period: f64, grid: f64)
     std::iter::successors(began(phase.end), |&start| began(start)).collect()
 }
 
-/// Where `residuals` take a clear step of more than `least`, beyond any steady slope.
+/// Where `residuals` take a clear step beyond any steady slope, and its size.
 ///
 /// A restart of about two frames fits inside the band if the line is tilted, and the tilt eliminates the true period.
-pub fn hidden_step(marks: &[Mark], residuals: &[f64], least: f64) -> Option<usize> {
+pub fn hidden_step(marks: &[Mark], residuals: &[f64]) -> Option<(usize, f64)> {
     const CLEAR_T_SQUARED: f64 = 9.0;
     let count = marks.len() as f64;
     let centre = marks.iter().map(|mark| mark.ticks).sum::<f64>() / count;
@@ -113,7 +113,7 @@ pub fn hidden_step(marks: &[Mark], residuals: &[f64], least: f64) -> Option<usiz
         (at >= 3 && marks.len() - at >= 3).then(|| (at, sum_before / leverage, sum_before * sum_before / leverage))
     });
     let (at, size, explained) = steps.max_by(|a, b| a.2.total_cmp(&b.2))?;
-    (size.abs() > least && explained * (count - 3.0) > CLEAR_T_SQUARED * (total - explained)).then_some(at)
+    (explained * (count - 3.0) > CLEAR_T_SQUARED * (total - explained)).then_some((at, size.abs()))
 }
 
 /// The mark at which two straight lines, each of at least `shortest` marks, fit best.
