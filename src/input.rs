@@ -1,6 +1,7 @@
 //! Opening files that a stranger may have named: only ordinary files, and only up to a stated size.
 
 use crate::error::{Error, Result};
+use std::fs::File;
 use std::path::Path;
 
 pub const MEBIBYTE: u64 = 1 << 20;
@@ -15,6 +16,11 @@ pub fn file_size(path: &Path) -> Result<u64> {
         size => return Ok(size),
     };
     Err(Error::new(cause, remedy).in_file(path))
+}
+
+pub fn open(path: &Path) -> Result<File> {
+    file_size(path)?;
+    File::open(path).map_err(|error| Error::reading(path, &error))
 }
 
 pub fn read(path: &Path, most_bytes: u64) -> Result<Vec<u8>> {

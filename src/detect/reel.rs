@@ -62,6 +62,18 @@ impl Reel {
         Ok(())
     }
 
+    /// Carries on with a reel that starts on this one's last picture. `None` if they differ on that picture.
+    pub fn joined(mut self, mut next: Self) -> Option<Self> {
+        (next.patch(0).ok()? == self.latest).then_some(())?;
+        let last = self.entries.last_mut()?;
+        let shared = last.last();
+        last.length += next.entries[0].length - 1;
+        self.entries.extend(next.entries[1..].iter().map(|entry| Entry { first: entry.first + shared, ..*entry }));
+        // Reading its first patch has left `next` at the second.
+        std::io::copy(&mut next.patches, &mut self.patches).ok()?;
+        Some(Self { latest: next.latest, ..self })
+    }
+
     pub fn patch(&mut self, entry: usize) -> Result<Planar> {
         let mut bytes = vec![0; Planar::byte_count(self.size())];
         self.patches.seek(SeekFrom::Start((entry * bytes.len()) as u64)).map_err(scratch_error)?;

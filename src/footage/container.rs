@@ -2,17 +2,15 @@
 
 use super::{MAX_PIXELS, Turn, check_size};
 use crate::error::{Error, Result};
+use crate::input;
 use crate::time::{Millis, Rate};
 use ffmpeg_next::codec::packet::side_data;
 use ffmpeg_next::format::context::{Input, StreamIo};
 use ffmpeg_next::format::stream::{Disposition, Stream};
 use ffmpeg_next::{self as ffmpeg, Dictionary, Packet, codec, decoder, media};
-use std::fs::File;
 use std::path::Path;
 
 const ACCEPTED: &str = "give an MP4, MOV, MKV, WebM, AVI, FLV, TS, GIF or APNG recording";
-/// Each thread holds pictures of its own, and more than this buy little.
-const MAX_THREADS: usize = 8;
 /// A demuxer that fails this often in a row has nothing more to give.
 const MAX_READ_FAILURES: u32 = 1000;
 
@@ -23,21 +21,9 @@ pub struct Container {
     reached: f64,
 }
 
-/// Refuses pipes and devices, which could block for ever.
-pub fn open_file(path: &Path) -> Result<File> {
-    let metadata = path.metadata().map_err(|error| Error::reading(path, &error))?;
-    if !metadata.is_file() {
-        return Err(Error::new("it is not an ordinary file", "save the recording to a file first").in_file(path));
-    }
-    if metadata.len() == 0 {
-        return Err(Error::new("the file is empty", "copy or export it again").in_file(path));
-    }
-    File::open(path).map_err(|error| Error::reading(path, &error))
-}
-
 impl Container {
     pub fn open(path: &Path) -> Result<Self> {
-        let file = open_file(path)?;
+        let file = input::open(path)?;
         ffmpeg::init().map_err(|error| Error::new(format!("FFmpeg does not start ({error})"), "reinstall it"))?;
         ffmpeg::log::set_level(ffmpeg::log::Level::Quiet);
         let mut options = Dictionary::new();
@@ -68,12 +54,9 @@ impl Container {
         self.input.stream(self.index).expect("streams are never removed")
     }
 
-    pub fn decoder(&self, threaded: bool) -> Result<decoder::Video> {
+    pub fn decoder(&self, threads: usize) -> Result<decoder::Video> {
         let parameters = self.stream().parameters();
         let id = parameters.id();
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        // A thread more than the cores keeps them busy while one waits for a reference picture.
-        let threads = if threaded && cores > 1 { (cores + 1).min(MAX_THREADS) } else { 1 };
         let mut options = Dictionary::new();
         options.set("threads", &threads.to_string());
         options.set("max_pixels", &MAX_PIXELS.to_string());
@@ -106,6 +89,11 @@ impl Container {
 
     pub fn declared_length(&self) -> Option<Millis> {
         (self.input.duration() > 0).then(|| Millis(self.input.duration() as f64 / 1000.0))
+    }
+
+    /// Whether every picture has a timestamp of its own, finely counted, and an index leads to keyframes.
+    pub fn seeks_exactly(&self) -> bool {
+        ["mov", "matroska"].iter().any(|name| self.input.format().name().starts_with(name)) && self.unit().0 <= 1.0
     }
 
     /// How much of the declared length no stream has reached.
@@ -148,6 +136,6 @@ impl Container {
 pub fn undecodable(detail: &str) -> Error {
     Error::new(
         format!("its video cannot be decoded ({detail})"),
-        "it may be damaged or past the limit of 8192 x 5120 pixels: export it again as H.264",
+        "it may be damaged or larger than 8K (the limit is 8192 x 5120 pixels): export it again as H.264",
     )
 }

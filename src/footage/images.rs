@@ -1,6 +1,5 @@
 //! A folder of numbered images: a picture's time is its number over the frame rate.
 
-use super::container::open_file;
 use super::{Excerpt, MAX_PIXELS, Planar, Stamp, Timeline, Visitor, check_size};
 use crate::error::{Error, Result};
 use crate::time::Rate;
@@ -106,7 +105,7 @@ fn decode(path: &Path) -> Result<RgbImage> {
         Error::new(format!("it is not an image that can be read ({error})"), "export it again, or remove it")
             .in_file(path)
     };
-    let reader = ImageReader::new(BufReader::new(open_file(path)?)).with_guessed_format();
+    let reader = ImageReader::new(BufReader::new(crate::input::open(path)?)).with_guessed_format();
     let mut reader = reader.map_err(|error| Error::reading(path, &error))?;
     let mut limits = image::Limits::default();
     limits.max_alloc = Some(MAX_PIXELS * 8);

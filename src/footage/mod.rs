@@ -2,6 +2,7 @@
 
 mod container;
 mod images;
+mod parts;
 mod picture;
 mod timeline;
 mod turn;
@@ -45,7 +46,11 @@ pub struct Footage<'a> {
 }
 
 enum Source {
-    Video { origin: i64 },
+    /// `origin` is the first picture's timestamp. The length is given only where seeking is exact.
+    Video {
+        origin: i64,
+        seekable_length: Option<Millis>,
+    },
     Images(images::Folder),
 }
 
@@ -64,7 +69,7 @@ impl<'a> Footage<'a> {
 
     pub fn read(&self, excerpt: Excerpt, visit: &mut Visitor) -> Result<Timeline> {
         let timeline = match &self.source {
-            Source::Video { origin } => video::read(self, *origin, excerpt, visit),
+            Source::Video { origin, .. } => video::read(self, *origin, excerpt, video::Start::of(self, excerpt), visit),
             Source::Images(folder) => folder.read(excerpt, visit),
         };
         let timeline = timeline.map_err(|error| error.in_file(self.path))?;
@@ -80,7 +85,7 @@ impl<'a> Footage<'a> {
 pub fn content_hash(recording: &Recording) -> Result<String> {
     let mut hasher = blake3::Hasher::new();
     let add = |hasher: &mut blake3::Hasher, path: &Path| -> Result<()> {
-        hasher.update_reader(container::open_file(path)?).map_err(|error| Error::reading(path, &error))?;
+        hasher.update_reader(crate::input::open(path)?).map_err(|error| Error::reading(path, &error))?;
         Ok(())
     };
     if recording.kind == Kind::Images {
@@ -96,6 +101,10 @@ pub fn content_hash(recording: &Recording) -> Result<String> {
         add(&mut hasher, &recording.path)?;
     }
     Ok(hasher.finalize().to_hex().to_string())
+}
+
+fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
 }
 
 fn check_size([width, height]: [u32; 2]) -> Result<()> {

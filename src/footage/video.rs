@@ -2,7 +2,7 @@
 
 use super::container::{Container, undecodable};
 use super::picture::{Picture, Plane};
-use super::{Excerpt, Footage, Source, Stamp, Timeline, Visitor, check_size};
+use super::{Excerpt, Footage, Source, Stamp, Timeline, Visitor, check_size, cores};
 use crate::error::Result;
 use crate::time::{Millis, Rate};
 use ffmpeg_next::format::Pixel;
@@ -16,6 +16,8 @@ const REORDER_DEPTH: usize = 8;
 const SEEK_LEAD: Millis = Millis(10_000.0);
 /// A file may declare this much more than it holds without being cut short.
 const LENGTH_SLACK: Millis = Millis(500.0);
+/// Each thread holds pictures of its own, and more than this buy little.
+const MAX_THREADS: usize = 8;
 /// Bounds the work spent on a stream in which nothing decodes.
 const MAX_FAULTS_IN_A_ROW: u32 = 2000;
 
@@ -29,9 +31,9 @@ struct Frames {
 }
 
 impl Frames {
-    fn open(path: &Path, threaded: bool) -> Result<Self> {
+    fn open(path: &Path, threads: usize) -> Result<Self> {
         let container = Container::open(path)?;
-        Ok(Self { decoder: container.decoder(threaded)?, container, drained: false, corrupt: Vec::new() })
+        Ok(Self { decoder: container.decoder(threads)?, container, drained: false, corrupt: Vec::new() })
     }
 
     /// Fills `frame`, and says whether anything went wrong since the one before.
@@ -69,28 +71,47 @@ impl Frames {
 
 /// Decodes the first picture, whose size and timestamp all the others are held to.
 pub fn open(path: &Path, fps: Option<Rate>) -> Result<Footage<'_>> {
-    let (mut frames, mut frame) = (Frames::open(path, false)?, frame::Video::empty());
+    let (mut frames, mut frame) = (Frames::open(path, 1)?, frame::Video::empty());
     frames.next(&mut frame).ok_or_else(|| undecodable("no picture in it decodes"))?;
     let size = [frame.width(), frame.height()];
     check_size(size)?;
     let (turn, declared_frame) = (frames.container.turn(), fps.map_or(frames.container.declared_frame(), Rate::frame));
-    Ok(Footage {
-        path,
-        source: Source::Video { origin: frame.timestamp().unwrap_or(0) },
-        fps,
-        size,
-        turn,
-        declared_frame,
-    })
+    let seekable_length =
+        frames.container.declared_length().filter(|_| fps.is_none() && frames.container.seeks_exactly());
+    let source = Source::Video { origin: frame.timestamp().unwrap_or(0), seekable_length };
+    Ok(Footage { path, source, fps, size, turn, declared_frame })
 }
 
-pub fn read(footage: &Footage, origin: i64, excerpt: Excerpt, visit: &mut Visitor) -> Result<Timeline> {
-    let mut frames = Frames::open(footage.path, true)?;
+/// The time of the keyframe that a seek to `time` lands on, if it lands on one.
+pub fn keyframe_before(footage: &Footage, origin: i64, time: Millis) -> Option<Millis> {
+    let (mut frames, mut frame) = (Frames::open(footage.path, 1).ok()?, frame::Video::empty());
+    let unit = frames.container.unit();
+    frames.container.seek(unit * origin as f64 + time);
+    (!frames.next(&mut frame)? && frame.is_key()).then_some(unit * frame.timestamp()?.saturating_sub(origin) as f64)
+}
+
+/// Where a decoder starts, and with how many threads.
+#[derive(Clone, Copy)]
+pub struct Start {
+    pub seek: Option<Millis>,
+    pub threads: usize,
+}
+
+impl Start {
+    pub fn of(footage: &Footage, excerpt: Excerpt) -> Self {
+        // With --fps a picture's time is its index, which only reading from the start can tell.
+        let seek = excerpt.from.filter(|&from| from > SEEK_LEAD && footage.fps.is_none()).map(|from| from - SEEK_LEAD);
+        // A thread more than the cores keeps them busy while one waits for a reference picture.
+        Self { seek, threads: if cores() > 1 { (cores() + 1).min(MAX_THREADS) } else { 1 } }
+    }
+}
+
+pub fn read(footage: &Footage, origin: i64, excerpt: Excerpt, start: Start, visit: &mut Visitor) -> Result<Timeline> {
+    let mut frames = Frames::open(footage.path, start.threads)?;
     let (unit, declared_frame) = (frames.container.unit(), footage.declared_frame);
     let from = excerpt.from.unwrap_or_default();
-    // With --fps a picture's time is its index, which only reading from the start can tell.
-    if from > SEEK_LEAD && footage.fps.is_none() {
-        frames.container.seek(unit * origin as f64 + from - SEEK_LEAD);
+    if let Some(seek) = start.seek {
+        frames.container.seek(unit * origin as f64 + seek);
     }
     let length = excerpt.to.or(frames.container.declared_length()).map_or(f64::INFINITY, |end| (end - from).0);
 

@@ -34,8 +34,11 @@ pub struct Sighting {
     pub reading: Reading,
 }
 
-/// `hash` is that of the recording's content. `progress` is told the share of the work that is done.
-pub fn survey(recording: &Recording, hash: &str, use_cache: bool, progress: &dyn Fn(f64)) -> Result<Survey> {
+/// Told the share of the recording that has been read.
+type Progress<'a> = &'a (dyn Fn(f64) + Sync);
+
+/// `hash` is that of the recording's content.
+pub fn survey(recording: &Recording, hash: &str, use_cache: bool, progress: Progress) -> Result<Survey> {
     let slot = use_cache.then(|| cache::Slot::of(hash, &recording.settings)).flatten();
     if let Some(survey) = slot.as_ref().and_then(cache::Slot::load) {
         return Ok(survey);

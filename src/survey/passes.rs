@@ -1,9 +1,9 @@
 //! Reads a recording as few times as it can: once if the region is given, and usually little more if it is not.
 
-use super::{Sighting, Survey};
+use super::{Progress, Sighting, Survey};
 use crate::detect::{self, Reel};
 use crate::error::{Error, Result};
-use crate::footage::{Excerpt, Footage, Planar, Timeline};
+use crate::footage::{Excerpt, Footage, Planar, Timeline, Visitor};
 use crate::job::Recording;
 use crate::region::Region;
 use crate::search::{Candidate, Found, Search};
@@ -27,13 +27,43 @@ struct Pass {
     still: Planar,
 }
 
+impl Pass {
+    fn of(
+        regions: &[Region],
+        mut search: Option<&mut Search>,
+        progress: Progress,
+        read: impl FnOnce(&mut Visitor) -> Result<Timeline>,
+    ) -> Result<Self> {
+        let mut reels: Vec<Reel> = regions.iter().copied().map(Reel::new).collect();
+        let (mut still, mut index) = (Planar::default(), 0);
+        let timeline = read(&mut |picture, stamp, share| {
+            if STILL_AT.contains(&index) {
+                still = picture
+                    .crop(Region::whole(picture.size), picture.size[0].max(picture.size[1]).div_ceil(STILL_SIDE));
+            }
+            index += 1;
+            search.iter_mut().for_each(|search| search.push(picture, stamp));
+            progress(share.clamp(0.0, 1.0));
+            reels.iter_mut().try_for_each(|reel| reel.push(picture, stamp))
+        })?;
+        Ok(Self { timeline, reels, still })
+    }
+
+    fn joined(self, next: Self) -> Option<Self> {
+        let has_the_still = STILL_AT.iter().all(|&index| index < self.timeline.stamps.len());
+        let reels =
+            self.reels.into_iter().zip(next.reels).map(|(reel, next)| reel.joined(next)).collect::<Option<_>>()?;
+        has_the_still.then_some(Self { timeline: self.timeline.joined(next.timeline)?, reels, still: self.still })
+    }
+}
+
 struct Reader<'a> {
     footage: Footage<'a>,
     excerpt: Excerpt,
-    progress: &'a dyn Fn(f64),
+    progress: Progress<'a>,
 }
 
-pub fn read(recording: &Recording, progress: &dyn Fn(f64)) -> Result<Survey> {
+pub fn read(recording: &Recording, progress: Progress) -> Result<Survey> {
     let settings = &recording.settings;
     let reader = Reader {
         footage: Footage::open(recording)?,
@@ -59,7 +89,7 @@ pub fn read(recording: &Recording, progress: &dyn Fn(f64)) -> Result<Survey> {
         Some(region) => {
             let region = stored(region, &format!("the region {region}"))?;
             let found = Found { candidates: vec![Candidate { region, masks: Vec::new() }], motion: Vec::new() };
-            (reader.pass(reader.excerpt, &[region], None)?, found)
+            (reader.pass(&[region])?, found)
         }
         None => reader.search(&ignore, at)?,
     };
@@ -83,28 +113,30 @@ pub fn read(recording: &Recording, progress: &dyn Fn(f64)) -> Result<Survey> {
 }
 
 impl Reader<'_> {
-    fn pass(&self, excerpt: Excerpt, regions: &[Region], mut search: Option<&mut Search>) -> Result<Pass> {
-        let mut reels: Vec<Reel> = regions.iter().copied().map(Reel::new).collect();
-        let (mut still, mut index) = (Planar::default(), 0);
-        let timeline = self.footage.read(excerpt, &mut |picture, stamp, share| {
-            if STILL_AT.contains(&index) {
-                still = picture
-                    .crop(Region::whole(picture.size), picture.size[0].max(picture.size[1]).div_ceil(STILL_SIDE));
-            }
-            index += 1;
-            search.iter_mut().for_each(|search| search.push(picture, stamp));
-            (self.progress)(if excerpt.to == self.excerpt.to { share.clamp(0.0, 1.0) } else { 0.0 });
-            reels.iter_mut().try_for_each(|reel| reel.push(picture, stamp))
-        })?;
-        Ok(Pass { timeline, reels, still })
+    /// Reads `regions` from the whole excerpt, in parts at once where that gives the very same pictures.
+    fn pass(&self, regions: &[Region]) -> Result<Pass> {
+        let read_part = |nth: usize, part| {
+            let progress = if nth == 0 { self.progress } else { &|_| () };
+            Pass::of(regions, None, progress, |visit| self.footage.read_part(part, visit)).ok()
+        };
+        let parts = self.footage.parts(self.excerpt);
+        let passes: Vec<Option<Pass>> = std::thread::scope(|scope| {
+            let threads: Vec<_> =
+                parts.iter().enumerate().map(|(nth, &part)| scope.spawn(move || read_part(nth, part))).collect();
+            threads.into_iter().map(|thread| thread.join().ok().flatten()).collect()
+        });
+        match passes.into_iter().reduce(|whole, next| whole?.joined(next?)).flatten() {
+            Some(pass) => Ok(pass),
+            None => Pass::of(regions, None, self.progress, |visit| self.footage.read(self.excerpt, visit)),
+        }
     }
 
     /// The candidates, and a pass with a reel for each.
     fn search(&self, ignore: &[Region], at: Option<Region>) -> Result<(Pass, Found)> {
         let (size, frame) = (self.footage.size, self.footage.declared_frame);
-        let searched = |excerpt: Excerpt, kept: &[Region]| -> Result<(Pass, Found)> {
+        let searched = |excerpt: Excerpt, kept: &[Region], progress: Progress| -> Result<(Pass, Found)> {
             let mut search = Search::new(size, frame);
-            let pass = self.pass(excerpt, kept, Some(&mut search))?;
+            let pass = Pass::of(kept, Some(&mut search), progress, |visit| self.footage.read(excerpt, visit))?;
             let mut found = search.finish(ignore);
             at.iter().for_each(|&point| put_first(&mut found.candidates, point, size));
             Ok((pass, found))
@@ -112,9 +144,9 @@ impl Reader<'_> {
         let end = self.excerpt.from.unwrap_or_default() + PRELUDE;
         let prelude = Excerpt { to: self.excerpt.to.filter(|&to| to < end).or(Some(end)), ..self.excerpt };
         // A recording may have no picture at all in so short a time.
-        let early = searched(prelude, &[]).map_or(Vec::new(), |(_, found)| found.candidates);
+        let early = searched(prelude, &[], &|_| ()).map_or(Vec::new(), |(_, found)| found.candidates);
         let kept: Vec<Region> = early.iter().map(|candidate| candidate.region.padded(PRELUDE_MARGIN, size)).collect();
-        let (mut pass, found) = searched(self.excerpt, &kept)?;
+        let (mut pass, found) = searched(self.excerpt, &kept, self.progress)?;
 
         let mut take = |region: Region| {
             let serves = |reel: &Reel| reel.region.contains(region) && reel.scale <= Reel::scale_for(region) + 1;
@@ -128,8 +160,7 @@ impl Reader<'_> {
             .filter(|(_, reel)| reel.is_none())
             .map(|(candidate, _)| candidate.region)
             .collect();
-        let mut late =
-            if missing.is_empty() { Vec::new() } else { self.pass(self.excerpt, &missing, None)?.reels }.into_iter();
+        let mut late = if missing.is_empty() { Vec::new() } else { self.pass(&missing)?.reels }.into_iter();
         pass.reels = reels.into_iter().filter_map(|reel| reel.or_else(|| late.next())).collect();
         Ok((pass, found))
     }

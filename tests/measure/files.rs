@@ -126,3 +126,16 @@ fn cover_art_is_not_taken_for_the_video() {
         desk.measures(file, &plain_scene(), CLEAN);
     }
 }
+
+#[test]
+fn a_long_video_decoded_in_parts_shows_what_one_decoder_sees() {
+    let scene = Scene { recorder: Recorder::new(36.0), grain: 4, ..plain_scene() };
+    let desk = Desk::new();
+    for gop in ["open-gop=0", "open-gop=1"] {
+        encode(&scene, &desk.path("parts.mp4"), &format!("{H264} -x264-params {gop}"));
+        // A transport stream has no index, so it is always read from end to end.
+        convert(&[("", &desk.path("parts.mp4"))], "-c copy", &desk.path("whole.ts"));
+        let [parts, whole] = ["parts.mp4", "whole.ts"].map(|file| desk.measures(file, &scene, CLEAN));
+        assert_eq!(parts["recordings"][0]["changes"], whole["recordings"][0]["changes"], "{gop}");
+    }
+}
