@@ -2,7 +2,7 @@
 
 use crate::findings::RecordingFindings;
 use crate::observation::Change;
-use crate::time::{Millis, NTSC, Rate};
+use crate::time::{Millis, Rate};
 use statrs::statistics::Statistics;
 
 /// Lining two loops up takes the cube of their length. The longest loop that an engine can play has 255 steps.
@@ -48,11 +48,13 @@ impl Cycle {
         for pair in changes.windows(2).filter(|pair| pair[1].step - pair[0].step == 1) {
             seen[place(&pair[0])].push((pair[1].time - pair[0].time).0);
         }
+        // An events CSV states no frame rate, but its windows show it.
+        let capture = findings.observation.window();
         let render = findings.recording.settings.render_fps.unwrap_or(Rate::SIXTY).frame();
         let stays = animation.pose_holds.iter().zip(&seen).enumerate().map(|(step, (&hold, seen))| Stay {
             hold,
             scatter: scatter(seen),
-            rounding: rounding(loop_time, seen.len(), findings.frame, render),
+            rounding: rounding(loop_time, seen.len(), capture, render),
             first: changes.iter().copied().find(|change| place(change) == step),
         });
         Some(Self { stays: stays.collect(), changes })
@@ -82,8 +84,8 @@ fn scatter(holds: &[f64]) -> Millis {
 /// A hold is rounded to the game's frames, and again to the recorder's if those are others.
 fn rounding(loop_time: Millis, passes: usize, capture: Millis, render: Millis) -> Millis {
     let on = |frame: Millis| frame * unevenness(loop_time / frame, passes.max(1));
-    let alike = (capture / render).ln().abs() < 2.0 * NTSC.ln();
-    if alike { on(capture) } else { on(capture) + on(render) }
+    let alike = (capture - render).0.abs() < LEAST_ERROR.0;
+    if alike { on(render) } else { on(capture) + on(render) }
 }
 
 /// Rounding averages out only as far as the passes start at different points within a frame. This is the

@@ -11,9 +11,7 @@ pub use cycle::{Cycle, Stay};
 
 use crate::findings::{RecordingFindings, Verdict};
 use crate::time::{Bounds, Millis};
-
-/// Survivors this close to a claim confirm it.
-const CLOSE_ENOUGH: f64 = 0.01;
+use crate::verdict;
 
 #[derive(Clone, Debug)]
 pub struct Comparison {
@@ -41,7 +39,7 @@ pub fn compare(original: &RecordingFindings, port: &RecordingFindings) -> Compar
 pub fn judge(original: &RecordingFindings, port: &RecordingFindings, ratio: f64, tolerance: f64) -> (Verdict, String) {
     match self::ratio(original, port) {
         Ok(found) => {
-            let verdict = verdict(found, ratio, tolerance);
+            let verdict = verdict::of_bounds(found, ratio, tolerance);
             (verdict, wording::reason(verdict, found, ratio, tolerance))
         }
         Err(why) => (Verdict::Undecided, why),
@@ -54,22 +52,6 @@ fn ratio(original: &RecordingFindings, port: &RecordingFindings) -> Result<Bound
     };
     let (original, port) = (loop_time("original", original)?, loop_time("port", port)?);
     Ok(Bounds::new(port.low / original.high, port.high / original.low, port.estimate / original.estimate))
-}
-
-/// How far from `claim` the survivors may lie and still confirm it.
-fn reach(claim: f64, tolerance: f64) -> f64 {
-    tolerance.max(CLOSE_ENOUGH * claim)
-}
-
-fn verdict(found: Bounds, claim: f64, tolerance: f64) -> Verdict {
-    let reach = reach(claim, tolerance);
-    if found.high < claim - tolerance || found.low > claim + tolerance {
-        Verdict::Refuted
-    } else if claim - reach <= found.low && found.high <= claim + reach {
-        Verdict::Confirmed
-    } else {
-        Verdict::Undecided
-    }
 }
 
 impl Loops {
@@ -103,21 +85,5 @@ impl Loops {
         both.iter()
             .map(|&(original, port)| (original - both[0].0, (port - both[0].1) - (original - both[0].0)))
             .collect()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_ratio_is_judged_by_the_rules_for_a_period() {
-        let narrow = Bounds::new(1.040, 1.043, 1.0417);
-        assert_eq!(verdict(narrow, 25.0 / 24.0, 0.0), Verdict::Confirmed);
-        assert_eq!(verdict(narrow, 1.039, 0.0), Verdict::Refuted);
-        assert_eq!(verdict(narrow, 1.0, 0.03), Verdict::Refuted);
-        assert_eq!(verdict(narrow, 1.0, 0.041), Verdict::Undecided);
-        assert_eq!(verdict(narrow, 1.0, 0.05), Verdict::Confirmed);
-        assert_eq!(verdict(Bounds::new(0.98, 1.005, 1.0), 1.0, 0.0), Verdict::Undecided);
     }
 }

@@ -1,9 +1,10 @@
 //! A comparison in sentences.
 
-use super::{Comparison, Difference, Loops, Pair, Stay, reach};
+use super::{Comparison, Difference, Loops, Pair, Stay};
 use crate::findings::{RecordingFindings, Verdict};
 use crate::text;
 use crate::time::Bounds;
+use crate::verdict::reach;
 
 /// More differences than this are left to the table.
 const MOST_NAMED: usize = 8;

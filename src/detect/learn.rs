@@ -61,6 +61,10 @@ fn try_split(sample: &Sample, split: &Split) -> Option<Learned> {
         .map(|(look, entry)| (look.sureness > 0.5 && !entry.damaged).then_some(look.pose));
     let poses = Poses::learn(sample, &sure.collect())?;
     let looks = poses.recognise_all(sample);
+    // Somewhere in any noise a few pictures alternate. A loop must account for a fair part of what was seen.
+    if looks.iter().filter(|look| look.is_clear()).count() * 5 < looks.len() {
+        return None;
+    }
     let visits = visits::visits(&looks, &sample.entries);
     let order = Order::find(&visits, &sample.entries, poses.means.len());
     let order = order?;
@@ -74,7 +78,8 @@ fn try_split(sample: &Sample, split: &Split) -> Option<Learned> {
         .count();
     // Where poses are skipped, one pose taken for two would add a step that never was.
     let skips = passages.windows(2).filter(|pair| pair[1].step > pair[0].step + 1).count();
-    let finding = if !all_distinct && skips * 10 > passages.len() { Finding::Spurious } else { finding };
+    let finding =
+        if (!all_distinct && skips * 10 > passages.len()) || passages.len() < 3 { Finding::Spurious } else { finding };
     Some(Learned { poses, order, finding, strength, all_distinct, changes: passages.len(), irregular, loop_pictures })
 }
 

@@ -49,11 +49,16 @@ fn steps(signatures: &mut Signatures) -> Result<Vec<Step>> {
         if let Some(before) = before.filter(|_| !entry.damaged) {
             let moves = now.iter().zip(&before).map(|(now, before)| u32::from(now.abs_diff(*before)));
             let (energy, peak) = moves.fold((0, 0), |(energy, peak), moved| (energy + moved * moved, moved.max(peak)));
-            let pulse = entry.first <= key_at + REPAIR && (peak as f32) < PULSE_PEAK;
+            let pulse = entry.first <= key_at + REPAIR;
             steps.push(Step { entry: index, size: f64::from(energy).sqrt(), peak: peak as f32, pulse });
         }
         before = (!entry.damaged).then_some(now);
     }
+    // Near a keyframe, only a step that is both sharp and as large as the sharp ones elsewhere is beyond suspicion.
+    let sharp = median(steps.iter().filter(|step| !step.pulse && step.peak >= PULSE_PEAK).map(|step| step.size));
+    steps
+        .iter_mut()
+        .for_each(|step| step.pulse &= step.peak < PULSE_PEAK || sharp.is_some_and(|sharp| step.size < 0.5 * sharp));
     Ok(steps)
 }
 

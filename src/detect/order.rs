@@ -52,7 +52,7 @@ impl Order {
         places.min_by_key(|&next| std::cmp::Reverse(matched(next))).unwrap_or(step + 1)
     }
 
-    /// Drops flickers, but for those that come in their turn: a lagging recorder does cut a pose short.
+    /// Drops flickers, unless they are beyond doubt or come in their turn: lag and restarts do cut a pose short.
     fn without_misreadings(&self, visits: &[Visit]) -> Vec<Visit> {
         let in_turn = |at: usize| {
             let Some(around) = at.checked_sub(1).and_then(|before| visits.get(before..at + 2)) else { return true };
@@ -60,7 +60,9 @@ impl Order {
             around[0].pose != around[2].pose && (0..self.cycle.len() as u64).any(follows)
         };
         visits::merged(
-            (0..visits.len()).filter(|&at| !visits[at].is_flicker(&self.stays) || in_turn(at)).map(|at| visits[at]),
+            (0..visits.len())
+                .filter(|&at| !visits[at].is_flicker(&self.stays) || visits[at].certain || in_turn(at))
+                .map(|at| visits[at]),
         )
     }
 

@@ -45,8 +45,8 @@ struct Place {
     steady: bool,
     /// Pictures that the change itself usually takes.
     window: f64,
-    /// How far a value moves, in every sight, between the hold's start and its end.
-    drift: f32,
+    /// The peak and the size of what moves, in every sight, between the hold's start and its end.
+    drift: (f32, f32),
 }
 
 pub fn vet(sample: &Sample, poses: &Poses, order: &Order, passages: &[Passage]) -> Vetted {
@@ -61,18 +61,24 @@ pub fn vet(sample: &Sample, poses: &Poses, order: &Order, passages: &[Passage]) 
 
     let is_spurious = |(at, place): (usize, &Option<Place>)| {
         let Some(place) = place else { return order.stays[usize::from(order.cycle[at])] > 1.0 };
-        let minor = place.peak < 0.4 * highest && place.size < 0.3 * largest;
+        let minor = place.size < 0.3 * largest;
         let noise = place.consistency < if minor { 0.6 } else { 0.3 } || place.peak < 2.0f32.max(0.15 * highest);
+        // A blink is small but as sharp as any step. An encoder catching up is faint, and close to the real change.
+        let hold_before = places[(at + length - 1) % length].as_ref().map_or(0.0, |before| before.hold);
+        let catching_up = place.peak < 0.6 * highest && place.hold.min(hold_before) <= (0.4 * longest).min(4.0);
         let pulse_like = place.peak < 0.5 * highest
             || place.hold < (0.25 * longest).min(12.0)
             || seen().all(|place| place.on_keyframes);
         noise
-            || (minor && !place.steady)
+            || (minor && (catching_up || !place.steady))
             || (place.on_keyframes && place.peak < PULSE_PEAK && pulse_like)
             || is_blend(poses, order, at)
     };
     let usual_peak = median(seen().map(|place| place.peak.into())).unwrap_or(0.0) as f32;
-    let finding = if seen().any(|place| place.drift >= (0.25 * usual_peak).max(5.0) || place.window > MAX_WINDOW) {
+    let usual_size = median(seen().map(|place| place.size.into())).unwrap_or(0.0);
+    let moves_on =
+        |place: &Place| place.drift.0 >= (0.25 * usual_peak).max(5.0) && f64::from(place.drift.1) >= 0.28 * usual_size;
+    let finding = if seen().any(|place| moves_on(place) || place.window > MAX_WINDOW) {
         Finding::Coarse
     } else if seen().count() * 2 <= length || places.iter().enumerate().any(is_spurious) {
         Finding::Spurious
@@ -81,7 +87,7 @@ pub fn vet(sample: &Sample, poses: &Poses, order: &Order, passages: &[Passage]) 
     };
     let differ = |a: &Vec<f32>, b: &Vec<f32>| a.iter().zip(b).any(|(a, b)| (a - b).abs() >= 0.3 * usual_peak);
     let all_distinct = poses.means.iter().enumerate().all(|(pose, a)| poses.means[..pose].iter().all(|b| differ(a, b)));
-    Vetted { finding, strength: median(seen().map(|place| place.size.into())).unwrap_or(0.0), all_distinct }
+    Vetted { finding, strength: usual_size, all_distinct }
 }
 
 fn place(sample: &Sample, poses: &Poses, passages: &[Passage], sights: &[usize]) -> Option<Place> {
@@ -110,14 +116,19 @@ fn place(sample: &Sample, poses: &Poses, passages: &[Passage], sights: &[usize])
         .filter(|(from, to)| hold > BRIEF || from < to);
     let drifts: Vec<Vec<f32>> = holds.map(|(from, to)| drift(sample, from, to)).collect();
     let drift = match drifts.len() {
-        0 => 0.0,
+        0 => (0.0, 0.0),
         // Brief poses that are taken for one come in different pairs, so their drifts need not agree.
-        _ if hold <= BRIEF => 0.6 * median(drifts.iter().map(|drift| peak(drift).into()))? as f32,
-        _ => peak(&agreed(&drifts)),
+        _ if hold <= BRIEF => {
+            let mut measures: Vec<(f32, f32)> = drifts.iter().map(|drift| measures(drift)).collect();
+            measures.sort_by(|a, b| a.1.total_cmp(&b.1));
+            measures[(measures.len() - 1) / 2]
+        }
+        _ => measures(&agreed(&drifts)),
     };
+    let (peak, size) = measures(&step);
     Some(Place {
-        peak: peak(&step),
-        size: dot(&step, &step).sqrt(),
+        peak,
+        size,
         consistency: (energy(&step) / median(steps.iter().map(energy))?) as f32,
         on_keyframes: share(alike.iter().map(|&at| has_key(at)))? > 0.6,
         hold,
@@ -129,6 +140,11 @@ fn place(sample: &Sample, poses: &Poses, passages: &[Passage], sights: &[usize])
             .is_none_or(|steady| steady >= 0.7),
         drift,
     })
+}
+
+/// A step's peak and size.
+fn measures(step: &[f32]) -> (f32, f32) {
+    (peak(step), dot(step, step).sqrt())
 }
 
 /// The movement within a hold. An encoder smears a change into its ends and repairs it at keyframes, so those are

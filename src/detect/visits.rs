@@ -14,6 +14,8 @@ pub struct Visit {
     pub first: usize,
     pub last: usize,
     pub pictures: usize,
+    /// Some picture of it shows the pose beyond doubt.
+    pub certain: bool,
     /// Damage lies between it and the visit before.
     pub after_damage: bool,
 }
@@ -24,7 +26,14 @@ pub fn visits(looks: &[Look], entries: &[Entry]) -> Vec<Visit> {
         after_damage |= entry.damaged;
         (look.is_clear() && !entry.damaged).then(|| {
             let after_damage = std::mem::take(&mut after_damage);
-            Visit { pose: look.pose, first: index, last: index, pictures: entry.length, after_damage }
+            Visit {
+                pose: look.pose,
+                first: index,
+                last: index,
+                pictures: entry.length,
+                certain: look.sureness >= 0.97,
+                after_damage,
+            }
         })
     });
     merged(clear)
@@ -37,6 +46,7 @@ pub fn merged(visits: impl Iterator<Item = Visit>) -> Vec<Visit> {
         match merged.last_mut() {
             Some(last) if last.pose == visit.pose && !visit.after_damage => {
                 (last.last, last.pictures) = (visit.last, last.pictures + visit.pictures);
+                last.certain |= visit.certain;
             }
             _ => merged.push(visit),
         }

@@ -44,10 +44,6 @@ pub fn hold(schedule: &Schedule, seen: &Examined) -> Held {
     }
 }
 
-pub fn verdict(schedule: &Schedule, seen: &Examined) -> Verdict {
-    hold(schedule, seen).verdict
-}
-
 /// The lengths that `ticks` of the schedule may have: a default rate also stands for its NTSC twin.
 fn lengths(schedule: &Schedule, ticks: f64) -> impl Iterator<Item = Millis> + Clone {
     let length = schedule.tick * ticks;

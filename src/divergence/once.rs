@@ -27,7 +27,7 @@ pub fn hold(schedule: &Schedule, seen: &Examined) -> Held {
         .collect();
 
     // The first pose may or may not differ from what stood before it, and the last from what follows.
-    let band = found.band.unwrap_or(found.frame + seen.assumptions.render.frame() * 1.25);
+    let band = found.band.unwrap_or(found.frame + Millis(seen.assumptions.lag()));
     let shortest = schedule.tick * inner_ticks - band;
     let longest = lengths(schedule, first + inner_ticks + last).last().unwrap_or_default() + band;
     let lasts = |showing: &[Change]| showing[showing.len() - 1].time - showing[0].time;

@@ -39,10 +39,16 @@ pub fn find(mut strips: Strips, frame: f64) -> Result<Clock, NoClock> {
     let limit = late_limit(&strips);
     let plain = Clock::fit(strips.clone(), rough, limit);
     let steady = plain.as_ref().is_some_and(|clock| !clock.strays_at_an_end());
-    if let Some(change) = speed_change(&strips, rough, if steady { 8 } else { 4 }) {
+    let restarted = if steady { None } else { with_restarts(&strips, rough, limit) };
+    // A handful of changes across one small restart can be tilted into a speed of their own.
+    let explained = |clock: &Clock| {
+        clock.strips.phases.len() == strips.phases.len() + 1 && clock.misses.iter().all(|&miss| miss == 0.0)
+    };
+    let fewest_on_a_side = if steady || plain.is_some() || restarted.as_ref().is_some_and(explained) { 10 } else { 4 };
+    if let Some(change) = speed_change(&strips, rough, fewest_on_a_side) {
         return Err(change);
     }
-    let clock = if steady { plain } else { with_restarts(&strips, rough, limit).or(plain) };
+    let clock = restarted.or(plain);
     let clock = clock.or_else(|| with_wider_band(&strips, rough)).ok_or(NoClock::Irregular)?;
     Ok(clock.split_at_hidden_steps(frame).with_margin(frame))
 }
@@ -67,7 +73,7 @@ fn speed_change(strips: &Strips, rough: f64, shortest: usize) -> Option<NoClock>
         let side = strips.filtered(|index| (index >= at) == later);
         let (rough, limit) = (phases::rough_period(&side)?, late_limit(&side));
         // A side that holds a restart could be tilted to fit, and would then seem to have a speed of its own.
-        let frame = side.window().max(side.lag * 0.75);
+        let frame = side.window().max(side.lag * 0.85);
         Some(Clock::fit(side, rough, limit)?.split_at_hidden_steps(frame).with_margin(frame).seen)
     };
     let (before, after) = (side(false)?, side(true)?);
@@ -179,7 +185,7 @@ impl Clock {
     }
 
     fn split_at_hidden_steps(mut self, frame: f64) -> Self {
-        let frame = frame.max(self.strips.band() / 2.4);
+        let frame = frame.max(self.strips.band() / 2.2);
         for _ in 0..3 {
             let split = self.split_at_steps(1.3 * frame);
             let Some(split) = split.and_then(|strips| Self::fit(strips, self.seen.estimate, self.strips.holds() / 2))

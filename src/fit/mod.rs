@@ -28,9 +28,9 @@ pub struct Assumptions {
 }
 
 impl Assumptions {
-    /// A render frame, a quarter more for jitter, and the millisecond that containers round to.
-    fn lag(self) -> f64 {
-        1.25 * self.render.frame().0 + 1.0
+    /// A render frame, a tenth more for jitter, and the millisecond that containers round to.
+    pub fn lag(self) -> f64 {
+        1.1 * self.render.frame().0 + 1.0
     }
 
     /// The coarser of the two grids that a change is put on before it is seen.

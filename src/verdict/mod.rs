@@ -33,13 +33,17 @@ pub fn judge(claim: &Claim, all: &[Examined], joint: &Joint) -> Judgement {
     }
 }
 
+/// How far from `claim` the survivors may lie and still confirm it.
+pub fn reach(claim: f64, tolerance: f64) -> f64 {
+    tolerance.max(CLOSE_ENOUGH * claim)
+}
+
 /// The rule for any claimed quantity.
 pub fn of_bounds(found: Bounds, claim: f64, tolerance: f64) -> Verdict {
-    let (least, most) =
-        (((1.0 - CLOSE_ENOUGH) * claim).min(claim - tolerance), ((1.0 + CLOSE_ENOUGH) * claim).max(claim + tolerance));
+    let reach = reach(claim, tolerance);
     if found.high < claim - tolerance || found.low > claim + tolerance {
         Verdict::Refuted
-    } else if least <= found.low && found.high <= most {
+    } else if claim - reach <= found.low && found.high <= claim + reach {
         Verdict::Confirmed
     } else {
         Verdict::Undecided
@@ -55,4 +59,20 @@ fn advice(period: crate::time::Millis, rival_is_longer: bool, like: &Examined) -
 /// Names the recording where there are several.
 fn in_recording(all: &[Examined], at: usize) -> String {
     if all.len() == 1 { String::new() } else { format!(" in {}", all[at].found.recording.name) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_claim_needs_a_survivor_within_its_tolerance_and_none_beyond_its_reach() {
+        let narrow = Bounds::new(1.040, 1.043, 1.0417);
+        assert_eq!(of_bounds(narrow, 25.0 / 24.0, 0.0), Verdict::Confirmed);
+        assert_eq!(of_bounds(narrow, 1.039, 0.0), Verdict::Refuted);
+        assert_eq!(of_bounds(narrow, 1.0, 0.03), Verdict::Refuted);
+        assert_eq!(of_bounds(narrow, 1.0, 0.041), Verdict::Undecided);
+        assert_eq!(of_bounds(narrow, 1.0, 0.05), Verdict::Confirmed);
+        assert_eq!(of_bounds(Bounds::new(0.98, 1.005, 1.0), 1.0, 0.0), Verdict::Undecided);
+    }
 }

@@ -24,7 +24,7 @@ pub fn judge(mut judged: Judgement, model: &dyn Model, all: &[Examined]) -> Judg
             judged.first_divergence =
                 deciding.drift.as_ref().and_then(|drift| Some(drift.points.get(drift.departure?)?.0));
             let variants =
-                model.near_variants(&|variant| divergence::verdict(variant, &all[*at]) == Verdict::Confirmed);
+                model.near_variants(&|variant| divergence::hold(variant, &all[*at]).verdict == Verdict::Confirmed);
             judged.reason.extend(variants.map(|variants| format!(" {variants}")));
         }
         Verdict::Confirmed => {}

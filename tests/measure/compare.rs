@@ -2,7 +2,7 @@
 
 use crate::harness::*;
 use crate::support::art::Look;
-use crate::support::chain::{Game, Recorder};
+use crate::support::chain::{Game, Recorder, Upset};
 use crate::support::encode::write_images;
 use crate::support::random::Random;
 use crate::support::scene::{Scene, Sprite};
@@ -54,11 +54,11 @@ fn sides_may_differ_in_art_region_size_and_frame_rate() {
 
 #[test]
 fn each_side_has_its_own_span() {
-    let upsets = vec![(12_000.0, crate::support::chain::Upset::Slowdown(1.25))];
+    let upsets = vec![(20_000.0, Upset::Slowdown(1.25))];
     let scene = scene_of(Game { upsets, ..Game::new(PERIOD_MS, &[6.0]) });
-    let desk = Desk::with(&Scene { size: [96, 72], recorder: Recorder::new(25.0), ..scene });
-    assert_ratio(&desk.json("compare clip.mp4 clip.mp4 --original-to 11.9 --port-from 12.2"), 1.25);
-    assert_ratio(&desk.json("compare clip.mp4 clip.mp4 --original-from 12.2 --port-to 11.9"), 0.8);
+    let desk = Desk::with(&Scene { size: [96, 72], recorder: Recorder::new(40.0), ..scene });
+    assert_ratio(&desk.json("compare clip.mp4 clip.mp4 --original-to 19.9 --port-from 20.2"), 1.25);
+    assert_ratio(&desk.json("compare clip.mp4 clip.mp4 --original-from 20.2 --port-to 19.9"), 0.8);
 }
 
 #[test]

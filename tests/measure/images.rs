@@ -76,5 +76,5 @@ fn images_above_8k_are_refused() {
         desk.write(format!("frames/{number}.png"), desk.read("frames/0.png"));
     }
     let message = desk.refusal("frames", "--fps 60 --region 0,0,32,32 --ticks 4");
-    assert!(["8K", "9216", "large"].iter().any(|word| message.contains(word)), "{message}");
+    assert!(["8K", "8192"].iter().any(|word| message.contains(word)), "{message}");
 }

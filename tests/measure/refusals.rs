@@ -21,7 +21,7 @@ fn a_video_above_8k_is_refused() {
     let options = "-frames:v 1 -c:v mjpeg -q:v 31 -huffman default";
     convert(&[("-f lavfi", &"color=s=9216x5184")], options, &desk.path("huge.avi"));
     let message = desk.refusal("huge.avi", "--region 0,0,32,32 --ticks 4");
-    assert!(["8K", "9216", "large"].iter().any(|word| message.contains(word)), "{message}");
+    assert!(["8K", "8192"].iter().any(|word| message.contains(word)), "{message}");
 }
 
 #[test]

@@ -50,7 +50,7 @@ fn finds(scene: &Scene) {
 
 fn two_clocks() -> Scene {
     let sprites =
-        vec![Sprite::new(Game::new(PERIOD_MS, &[6.0]), 13, 21), Sprite::new(Game::new(31.0, &[7.0]), 107, 53)];
+        vec![Sprite::new(Game::new(PERIOD_MS, &[6.0]), 13, 21), Sprite::new(Game::new(32.0, &[7.0]), 107, 53)];
     Scene::new([160, 96], 8.0, sprites)
 }
 
@@ -131,7 +131,7 @@ fn touching_sprites_on_different_clocks_are_separated() {
 
 #[test]
 fn eighteen_blinking_pixels_are_found_in_720p() {
-    let lamp = Sprite::new(Game { steps: 2, ..Game::new(PERIOD_MS, &[11.0]) }, 0, 0);
+    let lamp = Sprite::new(Game { steps: 2, ..Game::new(27.5, &[5.0]) }, 0, 0);
     // They straddle the corner of four 8 × 8 blocks.
     finds(&Scene::new([1280, 720], 4.0, vec![Sprite { region: [837, 471, 6, 3], look: Look::Blink, ..lamp }]));
 }
