@@ -1,10 +1,11 @@
 //! What several recordings say together. They keep their own phases and share the period.
 
 use super::Examined;
-use crate::findings::Narrowing;
+use crate::findings::{Narrowing, RecordingFindings};
 use crate::fit::infer::common_tick;
 use crate::text;
 use crate::time::Bounds;
+use std::cmp::Ordering;
 
 pub struct Joint {
     pub period: Result<Bounds, String>,
@@ -18,9 +19,9 @@ pub struct Joint {
 }
 
 pub fn join(all: &[Examined]) -> Joint {
-    let inferred = all.iter().all(|each| {
-        each.found.animation.inferred || each.found.animation.region.is_none() && each.found.frames.is_some()
-    });
+    // A recording in which nothing was found has no say in this.
+    let is_blank = |found: &RecordingFindings| found.frames.is_some() && found.animation.region.is_none();
+    let inferred = all.iter().all(|each| each.found.animation.inferred || is_blank(&each.found));
     let has_say = |each: &Examined| {
         each.found.animation.period.clone().ok().filter(|_| each.found.animation.inferred == inferred)
     };
@@ -36,22 +37,17 @@ pub fn join(all: &[Examined]) -> Joint {
         };
         Err(all.iter().find_map(why).unwrap_or_default())
     } else if inferred && periods.len() > 1 {
-        let common = common_tick(&periods).ok_or("the recordings share no tick; give each its ticks".to_owned());
-        common.map(|(tick, found)| (multiples = found, tick).1)
+        match common_tick(&periods) {
+            Some((tick, found)) => {
+                multiples = found;
+                Ok(tick)
+            }
+            None => Err("the recordings share no tick; give each its ticks".to_owned()),
+        }
     } else {
-        let lowest = (0..periods.len()).min_by(|&a, &b| periods[a].high.total_cmp(&periods[b].high)).unwrap_or(0);
-        let highest = (0..periods.len()).max_by(|&a, &b| periods[a].low.total_cmp(&periods[b].low)).unwrap_or(0);
-        let narrowest = periods.iter().min_by(|a, b| {
-            (a.width(), a.estimate).partial_cmp(&(b.width(), b.estimate)).unwrap_or(std::cmp::Ordering::Equal)
-        });
-        let (low, high) = (periods[highest].low, periods[lowest].high);
-        let allows = |member: usize| format!("{} allows {} ms", name(member), text::bounds(periods[member]));
-        narrowest.filter(|_| low <= high).map(|narrowest| Bounds::new(low, high, narrowest.estimate)).ok_or_else(|| {
-            format!(
-                "the recordings disagree: {}, but {}; check their ticks and frame rates",
-                allows(lowest),
-                allows(highest)
-            )
+        shared(&periods).map_err(|apart| {
+            let [lower, higher] = apart.map(|at| format!("{} allows {} ms", name(at), text::bounds(periods[at])));
+            format!("the recordings disagree: {lower}, but {higher}; check their ticks and frame rates")
         })
     };
 
@@ -75,4 +71,16 @@ pub fn join(all: &[Examined]) -> Joint {
         }
     }
     Joint { period, inferred, narrowing, members: members.into_iter().zip(before).collect(), multiples }
+}
+
+/// What all of `periods` allow, with the narrowest one's estimate; or else the two that lie furthest apart.
+fn shared(periods: &[Bounds]) -> Result<Bounds, [usize; 2]> {
+    let least = |key: fn(Bounds) -> [f64; 2]| {
+        let order = |&a: &usize, &b: &usize| key(periods[a]).partial_cmp(&key(periods[b])).unwrap_or(Ordering::Equal);
+        (0..periods.len()).min_by(order).unwrap_or(0)
+    };
+    let (lowest, highest) = (least(|period| [period.high, 0.0]), least(|period| [-period.low, 0.0]));
+    let narrowest = least(|period| [period.width(), period.estimate]);
+    let (low, high) = (periods[highest].low, periods[lowest].high);
+    if low <= high { Ok(Bounds::new(low, high, periods[narrowest].estimate)) } else { Err([lowest, highest]) }
 }

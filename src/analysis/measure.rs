@@ -12,8 +12,8 @@ use crate::text;
 #[derive(Clone, Debug)]
 pub struct Given {
     pub ticks: Vec<f64>,
-    /// `ticks` came from a game file, so there is one for each step of the loop.
-    pub counts_steps: bool,
+    /// The loop's length, where a game file gives it.
+    pub steps: Option<usize>,
 }
 
 #[derive(Clone, Debug)]
@@ -52,12 +52,12 @@ pub fn measure(reading: &Reading, region: Option<Region>, given: Option<&Given>,
         (None, _) => (Some(vec![1.0]), Vec::new()),
     };
     let miscounted =
-        given.zip(steps).filter(|(given, steps)| given.counts_steps && !steps.is_multiple_of(given.ticks.len()));
+        given.and_then(|given| given.steps).zip(steps).filter(|&(given, seen)| !seen.is_multiple_of(given));
     let fit = match (reading.blank, miscounted, &ticks) {
         (Some(blank), ..) => Err(blank.explained().to_owned()),
         (_, Some((given, steps)), _) => Err(format!(
             "the ACT's clip has {} but the recording's loop has {steps}; check the clip, and that the region takes in the whole sprite",
-            text::count(given.ticks.len(), "step")
+            text::count(given, "step")
         )),
         (.., None) => {
             Err("the holds are uneven, and no one pattern of whole ticks is sure; give --ticks or --act".to_owned())

@@ -35,8 +35,8 @@ pub fn examine(recording: &Recording, run: Run) -> Result<Examined> {
         .as_ref()
         .map(|act| ragnarok::clip_timing(act, settings.action.as_deref(), settings.clip))
         .transpose()?;
-    let typed = settings.ticks.clone().map(|ticks| Given { ticks, counts_steps: false });
-    let given = typed.or(clip.as_ref().map(|clip| Given { ticks: clip.ticks.clone(), counts_steps: true }));
+    let typed = settings.ticks.clone().map(|ticks| Given { ticks, steps: None });
+    let given = typed.or(clip.as_ref().map(|clip| Given { ticks: clip.ticks.clone(), steps: Some(clip.steps_seen) }));
 
     let mut examined = if recording.kind == Kind::Table {
         let table = table::read(&recording.path, settings.fps)?;

@@ -123,3 +123,15 @@ fn analyze_merges_an_acts_like_frames_across_the_wrap() {
     ticks.sort_by(f64::total_cmp);
     assert_eq!(ticks, [2.5, 5.0, 7.5]);
 }
+
+#[test]
+fn a_clip_that_draws_a_b_a_b_is_seen_as_a_loop_of_two() {
+    let rows = (0..40).map(|step| format!("{},{}\n", 96 * step, step % 2));
+    let events = format!("time_ms,pose\n{}", rows.collect::<String>());
+    let period = |images: [i32; 4]| {
+        let file = act(5, &[(images.map(|image| (image, 0)).to_vec(), 4.0)]);
+        let desk = Desk::with(&[("a.act", &file), ("events.csv", events.as_bytes())]);
+        desk.json("analyze events.csv --act a.act --no-report")["period_ms"]["estimate"].as_f64().map(f64::round)
+    };
+    assert_eq!([period([0, 1, 0, 1]), period([0, 1, 2, 3])], [Some(24.0), None]);
+}

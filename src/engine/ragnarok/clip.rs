@@ -5,6 +5,7 @@ use super::compose::compose;
 use super::spr::Spr;
 use crate::engine::pictures::{self, Numbering, fingerprint};
 use crate::error::{Error, Result};
+use crate::fit::shortest_repeat;
 use image::RgbaImage;
 use std::path::Path;
 
@@ -20,7 +21,9 @@ const LONGEST_DELAY: f64 = 10_000.0;
 pub struct ClipTiming {
     /// One for each step. Neighbouring frames that draw the same picture are one step, across the wrap too.
     pub ticks: Vec<f64>,
-    /// One for each step, drawn from the SPR beside the ACT; empty if there is none.
+    /// How many steps pass before the pictures repeat: A B A B is seen as a loop of two.
+    pub steps_seen: usize,
+    /// One for each step seen, drawn from the SPR beside the ACT; empty if there is none.
     pub sprite_frames: Vec<RgbaImage>,
     pub warnings: Vec<String>,
 }
@@ -34,9 +37,12 @@ pub fn clip_timing(act: &Path, action: Option<&str>, clip: Option<usize>) -> Res
         return Err(Error::new(cause, "choose one that moves; `tickfit inspect` lists the clips").in_file(act));
     }
     let drawing = |pose| clip.drawings.get(clip.pictures.iter().position(|&picture| picture == pose)?).cloned();
+    let poses: Vec<u32> = steps.iter().map(|step| step.pose).collect();
+    let poses = shortest_repeat(&poses);
     Ok(ClipTiming {
         ticks: steps.iter().map(|step| step.ticks * clip.delay.max(1.0)).collect(),
-        sprite_frames: steps.iter().filter_map(|step| drawing(step.pose)).collect(),
+        steps_seen: poses.len(),
+        sprite_frames: poses.iter().copied().filter_map(drawing).collect(),
         warnings: clip.warnings,
     })
 }
