@@ -80,7 +80,9 @@ impl<'a> Fields<'a> {
 
     pub fn parsed<T>(&self, key: &str, value: &Value, parser: impl Fn(&str) -> Parsed<T>) -> Result<T> {
         let parsed = as_typed(value).ok_or_else(|| format!("a {} does not belong here", value.type_str()));
-        parsed.and_then(|typed| parser(&typed)).map_err(|why| self.at(key, Error::new(why, format!("correct {key}"))))
+        parsed
+            .and_then(|typed| parser(&typed))
+            .map_err(|why| self.at(key, Error::new(why, format!("correct the value of {key}"))))
     }
 }
 

@@ -16,7 +16,8 @@ struct Page<'a> {
     title: String,
     note: Vec<String>,
     label: &'static str,
-    /// The interval, if a period fits.
+    has_period: bool,
+    /// The period's interval, or failing that the loop's.
     answer: Option<String>,
     /// More about the interval, or why there is none.
     about: String,
@@ -76,11 +77,17 @@ struct Outline {
 pub fn of(findings: &Findings, exhibits: &Exhibits, data_files: &[&str], command: &str) -> Result<String> {
     let note = findings.note.as_deref().unwrap_or("").replace("\r\n", "\n");
     let recordings = findings.recordings.iter().enumerate();
+    let (label, answer) = match (&findings.period, &findings.recordings[..]) {
+        (Ok(period), _) => (wording::period_label(findings), Some(*period)),
+        (Err(_), [only]) if only.animation.loop_time.is_some() => ("Loop; no single period", only.animation.loop_time),
+        (Err(_), _) => ("Period", None),
+    };
     rendered(&Page {
         title: text::plain(&findings.title),
         note: note.split("\n\n").filter(|part| !part.trim().is_empty()).map(text::plain).collect(),
-        label: wording::period_label(findings),
-        answer: findings.period.as_ref().ok().map(|&period| wording::interval(period)),
+        label,
+        has_period: findings.period.is_ok(),
+        answer: answer.map(wording::interval),
         about: findings.period.as_ref().map_or_else(|why| wording::sentence(why), |&period| wording::about(period)),
         remarks: findings.remarks.iter().map(|remark| text::plain(remark)).collect(),
         warnings: wording::warnings(findings),

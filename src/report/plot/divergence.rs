@@ -43,7 +43,7 @@ pub fn figure(findings: &Findings) -> Option<Figure> {
     panels.sort_by_key(|&(index, _)| index);
 
     let mut subtitle =
-        "A true claim stays in the shaded band. A wrong one drifts out, further with every tick.".to_owned();
+        "A true claim stays in the shaded band. A wrong period drifts out, further with every tick.".to_owned();
     if available > panels.len() || claims.len() > shown.len() {
         subtitle +=
             &format!(" Shown: {} of {available} recordings, {} of {} claims.", panels.len(), shown.len(), claims.len());
@@ -107,13 +107,23 @@ pub fn panel(found: &RecordingFindings, series: &[Series], x: Axis, height: u32)
             let edge = |level| Mark::Line(vec![(x.low, level), (x.high, level)], Style { width: 0.7, ..one.style });
             marks.extend([edge(-allowed), edge(allowed)]);
         }
-        if !is_counted(found) {
+        if is_counted(found) {
+            // Counted holds have no order. An error grows in proportion to the hold, so the line runs from zero to the longest.
+            let longest = points.iter().copied().max_by(|a, b| a.0.total_cmp(&b.0));
+            marks.extend(
+                longest.map(|longest| Mark::Line(vec![(0.0, 0.0), longest], Style { width: 1.2, ..one.style })),
+            );
+        } else {
             marks.push(Mark::Line(
-                points.clone(),
+                set_aside::broken(found, &points),
                 Style { width: if points.len() > 100 { 1.2 } else { 2.0 }, ..one.style },
             ));
         }
-        marks.push(set_aside::rings(found, &points));
+        // A change set aside may lie far off the panel. Beside a claim that holds, it is then ringed at the edge.
+        let shown = |&(time, error): &Point| {
+            (time, if one.drift.departure.is_none() { error.clamp(y.low, y.high) } else { error })
+        };
+        marks.push(set_aside::rings(found, &points.iter().map(shown).collect::<Vec<_>>()));
         marks.extend(annotations(one, &points, &y, is_counted(found)));
         marks.push(Mark::Points(points, one.style));
     }
@@ -149,7 +159,12 @@ fn annotations(one: &Series, points: &[Point], y: &Axis, is_counted: bool) -> Ve
         } else {
             format!("{name} departs at {}", text::seconds(time))
         };
-        marks.push(Mark::Label(at, words, Side::Right, colour));
+        // A model can fail on its poses alone, and a cross inside the band needs explaining.
+        marks.push(if error.abs() <= one.drift.allowed.0 && !one.drift.predicted.is_empty() {
+            Mark::Label(at, format!("{name}: on time, but in the wrong pose"), Side::Above, colour)
+        } else {
+            Mark::Label(at, words, Side::Right, colour)
+        });
     }
     if let Some(&last) = points.last().filter(|last| is_hidden(last)) {
         let arrow = if last.1 < 0.0 { '↓' } else { '↑' };

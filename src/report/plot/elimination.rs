@@ -21,7 +21,8 @@ pub fn figure(findings: &Findings) -> Option<Figure> {
     let (first, last) = (findings.narrowing.first()?, findings.narrowing.last()?);
     let survivors = last.survivors;
     let (start, end) = (position(first.evidence), position(last.evidence).max(position(first.evidence) + 0.1));
-    let end = end + (end - start) * 0.15;
+    // Claims start a little before the evidence, so that one which falls at once still has a line.
+    let (before, end) = (start - (end - start) * 0.08, end + (end - start) * 0.25);
     let claims = findings
         .claims
         .iter()
@@ -46,12 +47,14 @@ pub fn figure(findings: &Findings) -> Option<Figure> {
             }),
         );
     }
+    let is_counted = findings.recordings.iter().all(|found| found.observation.changes.is_empty());
+    let unit = if is_counted { "hold" } else { "change" };
     let mut labels = vec![Mark::Label((end, survivors.low), wording::interval(survivors), Side::Below, INK)];
     for &(claim, period, style) in &claims {
         let name = text::shortened(&claim.name, 28);
         let until = claim.falls_at.map_or(end, |evidence| position(evidence).clamp(start, end));
         let fate = match claim.falls_at {
-            Some(evidence) => format!("falls at {evidence}"),
+            Some(evidence) => format!("falls at {unit} {evidence}"),
             None => format!("is {}", text::verdict(claim.verdict)),
         };
         let arrow = if period > y.high {
@@ -61,7 +64,7 @@ pub fn figure(findings: &Findings) -> Option<Figure> {
         } else {
             ""
         };
-        marks.push(Mark::Line(vec![(start, period), (until, period)], style));
+        marks.push(Mark::Line(vec![(before, period), (until, period)], style));
         marks.extend(claim.falls_at.map(|_| Mark::Flag((until, period), style.with_marker(Marker::Cross))));
         let side = if claim.falls_at.is_some() { Side::Right } else { Side::Above };
         labels.push(Mark::Label(
@@ -79,10 +82,8 @@ pub fn figure(findings: &Findings) -> Option<Figure> {
     figure.legend.extend(claims.iter().map(|&(claim, _, style)| (text::shortened(&claim.name, 48), Key::Line(style))));
     let counts = (0..8).flat_map(|power| [1, 2, 3, 5].map(|digit| digit * 10usize.pow(power)));
     let names = counts.filter(|&count| count <= last.evidence).map(|count| (position(count), count.to_string()));
-    let x = Axis {
-        names: Some(names.collect()),
-        ..Axis::spanning("Changes and holds so far (log scale)", [start - (end - start) * 0.02, end])
-    };
+    let x =
+        Axis { names: Some(names.collect()), ..Axis::spanning("Changes and holds so far (log scale)", [before, end]) };
     figure.panels.push(Panel { marks: labels, ..Panel::new(300, x, y) });
     Some(figure)
 }
@@ -99,9 +100,11 @@ fn funnel(narrowing: &[Narrowing], end: f64) -> Vec<Mark> {
         is_merged || next.1 == kept.1
     });
     steps.extend(last);
+    // Each step reaches back under the wider one before it, or a browser shows the seam.
+    let overlap = end / 400.0;
     let areas = steps
         .windows(2)
-        .map(|pair| Mark::Area((pair[0].0, pair[0].1.low), (pair[1].0, pair[0].1.high), SURVIVORS, 1.0));
+        .map(|pair| Mark::Area((pair[0].0 - overlap, pair[0].1.low), (pair[1].0, pair[0].1.high), SURVIVORS, 1.0));
     let (lows, highs) = steps.iter().map(|&(at, survivors)| ((at, survivors.low), (at, survivors.high))).unzip();
     areas.chain([lows, highs].map(|edge| Mark::Steps(edge, Style::thin(EDGE, &[])))).collect()
 }

@@ -27,7 +27,7 @@ pub struct Row {
 pub struct Cell {
     pub frames: String,
     pub detail: String,
-    /// More holds differ than late frames would explain.
+    /// The holds that differ are the period's fault, and not only late frames.
     pub is_discrepant: bool,
 }
 
@@ -53,6 +53,8 @@ impl Table {
                 groups.entry((hold.ticks.to_bits(), hold.rate.fps().to_bits())).or_insert((hold, Tally::new()));
             *tally.entry(hold.frames).or_default() += 1;
         }
+        let is_ruled_out =
+            |period: Millis| findings.period.as_ref().is_ok_and(|survivors| !survivors.contains(period.0));
         let row = |(hold, tally): &(Hold, Tally)| Row {
             ticks: text::number(hold.ticks, 3)
                 + &if hold.rate == Rate::SIXTY {
@@ -63,7 +65,7 @@ impl Table {
             observed: observed(tally),
             predicted: periods
                 .iter()
-                .map(|&(_, period)| predicted(period * hold.ticks / hold.rate.frame(), tally))
+                .map(|&(_, period)| predicted(period * hold.ticks / hold.rate.frame(), tally, is_ruled_out(period)))
                 .collect(),
         };
         let rows: Vec<Row> = groups.values().take(MOST_ROWS).map(row).collect();
@@ -100,8 +102,7 @@ impl Table {
         }
         let bare = |ends| Axis { names: Some(Vec::new()), ..Axis::spanning("", ends) };
         let panel = Panel::new((48.0 * (rows + 0.8)) as u32, bare([0.0, columns]), bare([-rows, 0.8]));
-        let subtitle =
-            "In recorded frames. A cross marks a prediction that more than a tenth of the holds differ from.";
+        let subtitle = "In recorded frames. A cross marks a prediction that the holds contradict; other differences are late frames.";
         Figure { panels: vec![Panel { marks, ..panel }], ..Figure::new("Holds predicted and observed", subtitle) }
     }
 }
@@ -118,8 +119,9 @@ fn observed(tally: &Tally) -> Cell {
     Cell { frames, detail, is_discrepant: false }
 }
 
-/// A hold that lasts 57.6 frames covers 57 or 58 of them.
-fn predicted(frames: f64, tally: &Tally) -> Cell {
+/// A hold that lasts 57.6 frames covers 57 or 58 of them. One late frame spoils two holds even under the true period,
+/// so a period that is not ruled out is blamed only if most of them differ.
+fn predicted(frames: f64, tally: &Tally, is_ruled_out: bool) -> Cell {
     const ROUNDING: f64 = 1e-6;
     let (shortest, longest) = ((frames + ROUNDING).floor(), (frames - ROUNDING).ceil());
     let differs = |length: u32| !(shortest..=longest).contains(&f64::from(length));
@@ -134,7 +136,7 @@ fn predicted(frames: f64, tally: &Tally) -> Cell {
             (1, _) => format!("1 of {total} differs"),
             _ => format!("{differing} of {total} differ"),
         },
-        is_discrepant: differing * 10 > total,
+        is_discrepant: differing * if is_ruled_out { 10 } else { 2 } > total,
     }
 }
 
@@ -145,8 +147,14 @@ mod tests {
     #[test]
     fn the_published_holds_agree_with_24_ms_and_not_with_25() {
         let seen = Tally::from([(57, 1), (58, 1)]);
-        let cell = |period: f64| predicted(Millis(period) * 40.0 / Rate::SIXTY.frame(), &seen);
+        let cell = |period: f64| predicted(Millis(period) * 40.0 / Rate::SIXTY.frame(), &seen, period != 24.0);
         assert_eq!((cell(24.0).frames.as_str(), cell(24.0).is_discrepant), ("57 or 58", false));
         assert_eq!((cell(25.0).frames.as_str(), cell(25.0).is_discrepant), ("60", true));
+    }
+
+    #[test]
+    fn a_few_late_frames_do_not_cross_out_a_period_that_survives() {
+        let seen = Tally::from([(11, 6), (12, 58), (13, 2)]);
+        assert_eq!([false, true].map(|is_ruled_out| predicted(12.0, &seen, is_ruled_out).is_discrepant), [false, true]);
     }
 }

@@ -13,7 +13,7 @@ use plotters::style::text_anchor::HPos;
 /// The values labelled along an axis with room for `most` round numbers.
 fn labels(axis: &Axis, most: f64) -> Vec<(f64, String)> {
     axis.names.clone().unwrap_or_else(|| {
-        let round = RangedCoordf64::from(axis.low..axis.high).key_points(most.max(3.0) as usize);
+        let round = RangedCoordf64::from(axis.low..axis.high).key_points(most.max(5.0) as usize);
         round.into_iter().map(|value| (value, text::number(value, 6))).collect()
     })
 }

@@ -50,7 +50,8 @@ impl<B: DrawingBackend> Pen<B> {
 
     /// Writes with the middle of the line at `at`.
     pub fn text(&self, text: &str, at: Point, anchor: HPos, font: Font, colour: Colour) {
-        let size = if self.is_bitmap { 1.12 } else { Font::LINE };
+        // plotters sets bitmap text larger and higher than the same text in an SVG.
+        let (size, at) = if self.is_bitmap { (1.12, (at.0, at.1 + font.0 * 0.16)) } else { (Font::LINE, at) };
         let style = font.scaled(self.scale * size).color(&colour).pos(Pos::new(anchor, VPos::Center));
         let _ = self.area.draw_text(text, &style, self.pixel(at));
     }

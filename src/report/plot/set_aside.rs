@@ -23,12 +23,22 @@ pub fn rings(found: &RecordingFindings, points: &[Point]) -> Mark {
     Mark::Points(ringed.copied().collect(), ring())
 }
 
+/// A line through `points` that is broken at each restart and damaged span, where the phase starts afresh.
+pub fn broken(found: &RecordingFindings, points: &[Point]) -> Vec<Point> {
+    let mut line = points.to_vec();
+    let breaks = found.set_aside.iter().filter(|span| matches!(span.reason, Trouble::Restart | Trouble::Damage));
+    for time in breaks.take(MOST_SPANS).map(|span| span.from.seconds() + 1e-6) {
+        line.insert(line.partition_point(|point| point.0 < time), (time, f64::NAN));
+    }
+    line
+}
+
 /// Restarts and damaged spans.
 pub fn spans(found: &RecordingFindings) -> impl Iterator<Item = Mark> {
     let marks = found.set_aside.iter().filter_map(|span| {
         let (from, to) = (span.from.seconds(), span.to.seconds());
         match span.reason {
-            Trouble::Restart => Some(Mark::Rule(to, ring())),
+            Trouble::Restart => Some(Mark::Rule(from, ring())),
             Trouble::Damage => Some(Mark::Area((from, f64::NEG_INFINITY), (to, f64::INFINITY), MUTED, DAMAGE_OPACITY)),
             Trouble::LateChange | Trouble::EarlyChange => None,
         }

@@ -68,7 +68,7 @@ pub fn clipped(line: &[Point], rect: Rect) -> Vec<Vec<Point>> {
 /// Of many points in one column of pixels, keeps the two extremes: the picture is the same, and the file small.
 pub fn thinned(line: &[Point]) -> Vec<Point> {
     let mut kept = Vec::new();
-    for column in line.chunk_by(|a, b| a.0.floor() == b.0.floor()) {
+    for column in line.chunk_by(|a, b| a.0.floor() == b.0.floor() && (a.1 + b.1).is_finite()) {
         let by_height = |a: &usize, b: &usize| column[*a].1.total_cmp(&column[*b].1);
         match ((0..column.len()).min_by(by_height), (0..column.len()).max_by(by_height)) {
             (Some(a), Some(b)) if column.len() > 4 => kept.extend([column[a.min(b)], column[a.max(b)]]),
