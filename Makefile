@@ -19,7 +19,7 @@ notebooks: build
 	$(MAKE) -C notebooks run
 
 bench:
-	@.ci/packages $(BUILD_PACKAGES) ffmpeg
+	@.ci/packages $(BUILD_PACKAGES) ffmpeg time python3
 	cargo bench --locked --bench speed
 
 accuracy:

@@ -1,0 +1,63 @@
+//! The manual says nothing that does not work.
+
+use crate::sandbox::{Sandbox, project};
+
+const COMMANDS: [&str; 11] =
+    ["analyze", "verify", "detect", "compare", "simulate", "inspect", "plan", "probe", "init", "completions", "man"];
+
+/// Follows a page from the top. A TOML block whose first line is a comment naming a file is saved as that file.
+fn follow(page: &str) {
+    let sandbox = Sandbox::with_recordings();
+    let text = std::fs::read_to_string(project(page)).unwrap().replace("\\\n", " ");
+    let mut followed = 0;
+    for block in text.split("```").skip(1).step_by(2) {
+        if let Some((name, contents)) = block.strip_prefix("toml\n# ").and_then(|rest| rest.split_once(".toml\n")) {
+            sandbox.write(format!("{name}.toml"), contents);
+        }
+        let is_transcript = block.lines().any(|line| line.starts_with("$ "));
+        for line in block.lines().filter_map(|line| if is_transcript { line.strip_prefix("$ ") } else { Some(line) }) {
+            let line = line.trim().trim_start_matches("./").trim_start_matches("target/release/");
+            if ["tickfit ", "mkdir ", "cp "].iter().any(|program| line.starts_with(program)) {
+                let ran = sandbox.run(line);
+                assert_eq!(ran.code, Some(0), "{page}: {line}\n{}{}", ran.stdout, ran.stderr);
+                followed += 1;
+            }
+        }
+    }
+    assert!(followed > 0, "{page} shows no command");
+}
+
+#[test]
+fn the_readme_s_commands_run() {
+    follow("README.md");
+}
+
+#[test]
+fn the_walkthrough_s_commands_run() {
+    follow("docs/walkthrough.md");
+}
+
+#[test]
+fn every_command_has_examples_a_completion_and_a_place_in_the_man_page() {
+    let sandbox = Sandbox::new();
+    let [man, completions] =
+        ["man", "completions fish"].map(|line| sandbox.run(&format!("tickfit {line}")).exits(0).stdout);
+    for command in COMMANDS {
+        assert!(sandbox.run(&format!("tickfit {command} --help")).exits(0).stdout.contains("Examples:"), "{command}");
+        assert!(man.contains(&format!(".SH TICKFIT {}\n", command.to_uppercase())), "{command}");
+        assert!(completions.contains(&format!("-a \"{command}\"")), "{command}");
+    }
+}
+
+#[test]
+fn the_reference_names_every_option() {
+    let sandbox = Sandbox::new();
+    let reference = std::fs::read_to_string(project("docs/reference.md")).unwrap();
+    let engines = ["simulate ragnarok", "simulate ff8", "simulate dothack"];
+    for command in COMMANDS.into_iter().chain(engines) {
+        let help = sandbox.run(&format!("tickfit {command} --help")).exits(0).stdout;
+        let options = help.lines().filter_map(|line| line.strip_prefix("      --")?.split(' ').next());
+        let missing: Vec<_> = options.filter(|option| !reference.contains(&format!("--{option}"))).collect();
+        assert!(missing.is_empty(), "{command}: {missing:?}");
+    }
+}
