@@ -66,8 +66,7 @@ fn try_split(sample: &Sample, split: &Split) -> Option<Learned> {
         return None;
     }
     let visits = visits::visits(&looks, &sample.entries);
-    let order = Order::find(&visits, &sample.entries, poses.means.len());
-    let order = order?;
+    let order = Order::find(&visits, &sample.entries, poses.means.len())?;
     let passages = order.passages(&visits, &looks, &sample.entries);
     let Vetted { finding, strength, all_distinct } = vet::vet(sample, &poses, &order, &passages);
     let loop_pictures = loop_pictures(sample, order.cycle.len(), &passages);
@@ -103,8 +102,9 @@ impl Learned {
         if (self.changes - other.changes) * 20 <= self.changes {
             // A longer loop of the same changes must be one of other poses, and not of the noise on them.
             let merit = |learned: &Self| {
-                let steps = learned.order.cycle.len() as isize * if learned.all_distinct { 1 } else { -1 };
-                (Reverse(learned.irregular * 40 / learned.changes.max(1)), steps, Reverse(learned.irregular))
+                let sign = if learned.all_distinct { 1 } else { -1 };
+                let [steps, poses] = [learned.order.cycle.len(), learned.poses.means.len()].map(|n| n as isize * sign);
+                (Reverse(learned.irregular * 40 / learned.changes.max(1)), steps, Reverse(learned.irregular), poses)
             };
             return merit(self) > merit(other);
         }

@@ -25,8 +25,10 @@ impl Fit {
     /// The survivors after each count of changes, ever more sparsely. They never widen, and end as `period`.
     pub fn narrowing(&self) -> Vec<(usize, Bounds)> {
         let total = self.clock.misses.len();
+        // Each count costs a fit of its own, and a plot's log axis shows only the early ones apart.
+        let step = |count: usize| (count / if count < 500 { 24 } else { 4 }).max(1);
         let counts =
-            std::iter::successors(Some(2), |count| Some(count + (count / 6).max(1))).take_while(|&count| count < total);
+            std::iter::successors(Some(2), |count| Some(count + step(*count))).take_while(|&count| count < total);
         let mut range = 0.0..self.clock.strips.ceiling();
         let mut path = Vec::new();
         for count in counts {

@@ -118,15 +118,24 @@ pub fn facts(found: &RecordingFindings) -> Vec<(&'static str, String)> {
 }
 
 fn animation_facts(animation: &Animation) -> Vec<(&'static str, String)> {
-    let holds = animation.pose_holds.iter().map(|hold| text::number(hold.0, 1)).collect::<Vec<_>>();
     let facts = [
         ("Region", animation.region.map(|region| region.to_string())),
         ("Loop", animation.loop_time.map(interval)),
-        ("Holds", (!holds.is_empty()).then(|| format!("{} (ms)", abridged(holds, ", ")))),
+        ("Holds", holds(animation)),
         ("Ticks", ticks(animation)),
         ("Period", animation.period.as_ref().ok().map(|&period| interval(period))),
     ];
     facts.into_iter().filter_map(|(label, value)| Some((label, value?))).collect()
+}
+
+fn holds(animation: &Animation) -> Option<String> {
+    let holds: Vec<String> = animation.pose_holds.iter().map(|hold| text::number(hold.0, 1)).collect();
+    let first = holds.first()?;
+    Some(if holds.iter().all(|hold| hold == first) {
+        format!("{} × {first} ms", holds.len())
+    } else {
+        format!("{} (ms)", abridged(holds, ", "))
+    })
 }
 
 pub fn ticks(animation: &Animation) -> Option<String> {

@@ -52,3 +52,12 @@ fn detected_events_give_the_same_result_and_an_edited_copy_is_honoured() {
 fn the_recordings_stay_under_4_mb() {
     assert!(files_under(&project("recordings")).values().map(Vec::len).sum::<usize>() < 4_000_000);
 }
+
+#[test]
+fn every_picture_of_the_turning_hand_is_a_pose_of_its_own() {
+    // 12 frames pass in steps of one and a half, and the hand points another way in each.
+    let result = Sandbox::with_recordings().analyze("recordings/dothack-fast");
+    let changes = result["recordings"][0]["changes"].as_array().unwrap();
+    let poses: Vec<u64> = changes.iter().take(9).map(|change| change["pose"].as_u64().unwrap()).collect();
+    assert_eq!(poses, [1, 2, 3, 4, 5, 6, 7, 0, 1]);
+}

@@ -100,7 +100,7 @@ pub fn panel(found: &RecordingFindings, series: &[Series], x: Axis, height: u32)
     let mut marks: Vec<Mark> = set_aside::spans(found).collect();
     marks.push(Mark::Area((x.low, -band), (x.high, band), BAND, BAND_OPACITY));
     marks.push(Mark::Line(vec![(x.low, 0.0), (x.high, 0.0)], Style::thin(MUTED, SOLID)));
-    for one in series {
+    for (nth, one) in series.iter().enumerate() {
         let points = visible(one);
         let allowed = one.drift.allowed.0;
         if allowed < band * 0.9 {
@@ -125,7 +125,10 @@ pub fn panel(found: &RecordingFindings, series: &[Series], x: Axis, height: u32)
         };
         marks.push(set_aside::rings(found, &points.iter().map(shown).collect::<Vec<_>>()));
         marks.extend(annotations(one, &points, &y, is_counted(found)));
-        marks.push(Mark::Points(points, one.style));
+        // Models that differ only in their poses drift alike, and one's markers would hide the other.
+        if series[..nth].iter().all(|earlier| earlier.drift.points != one.drift.points) {
+            marks.push(Mark::Points(points, one.style));
+        }
     }
     Panel { marks, ..Panel::new(height, x, y) }
 }

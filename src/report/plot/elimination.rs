@@ -66,9 +66,12 @@ pub fn figure(findings: &Findings) -> Option<Figure> {
         };
         marks.push(Mark::Line(vec![(before, period), (until, period)], style));
         marks.extend(claim.falls_at.map(|_| Mark::Flag((until, period), style.with_marker(Marker::Cross))));
-        let side = if claim.falls_at.is_some() { Side::Right } else { Side::Above };
+        let (side, level) = match claim.falls_at {
+            Some(_) => (Side::Right, period),
+            None => (Side::Above, period.max(survivors.high)),
+        };
         labels.push(Mark::Label(
-            (until, period.clamp(y.low, y.high)),
+            (until, level.clamp(y.low, y.high)),
             format!("{arrow}{name} {fate}"),
             side,
             style.colour,

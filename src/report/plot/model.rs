@@ -35,8 +35,10 @@ pub fn figure(findings: &Findings, index: usize) -> Option<Figure> {
 
     let (seen_style, style) =
         (Style { width: 1.5, ..Style::thin(INK, SOLID) }, Style { dash: DASHED, ..Style::nth(index) });
-    let seen = pose_points(shown);
-    let predicted: Vec<Point> = predicted.into_iter().filter(|point| (x.low..=x.high).contains(&point.0)).collect();
+    let in_view = |points: Vec<Point>| -> Vec<Point> {
+        points.into_iter().filter(|point| (x.low..=x.high).contains(&point.0)).collect()
+    };
+    let (seen, predicted) = (in_view(pose_points(changes)), in_view(predicted));
     let y = pose_axis(&[&seen[..], &predicted[..]].concat());
     let mut marks = vec![Mark::Steps(seen, seen_style), Mark::Steps(predicted, style)];
     if let Some(time) = divergence {
