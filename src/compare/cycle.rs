@@ -51,10 +51,11 @@ impl Cycle {
         // An events CSV states no frame rate, but its windows show it.
         let capture = findings.observation.window();
         let render = findings.recording.settings.render_fps.unwrap_or(Rate::SIXTY).frame();
+        let slips = slips(&changes, steps, loop_time, render);
         let stays = animation.pose_holds.iter().zip(&seen).enumerate().map(|(step, (&hold, seen))| Stay {
             hold,
             scatter: scatter(seen),
-            rounding: rounding(loop_time, seen.len(), capture, render),
+            rounding: rounding(loop_time, if slips { seen.len() } else { 1 }, capture, render),
             first: changes.iter().copied().find(|change| place(change) == step),
         });
         Some(Self { stays: stays.collect(), changes })
@@ -79,6 +80,16 @@ impl Stay {
 /// Two standard errors.
 fn scatter(holds: &[f64]) -> Millis {
     Millis(if holds.len() < 2 { 0.0 } else { 2.0 * holds.std_dev() / (holds.len() as f64).sqrt() })
+}
+
+/// Whether the loop is seen to slip against the game's frames, whose rate is only assumed: some passes then last a
+/// frame more or less than the others.
+fn slips(changes: &[Change], steps: usize, loop_time: Millis, render: Millis) -> bool {
+    let passes = changes.iter().zip(changes.iter().skip(steps)).filter(|(a, b)| b.step - a.step == steps as u64);
+    let (compared, odd) = passes.fold((0, 0), |(compared, odd), (start, end)| {
+        (compared + 1, odd + usize::from((end.time - start.time - loop_time).0.abs() > 0.45 * render.0))
+    });
+    compared == 0 || odd >= steps
 }
 
 /// A hold is rounded to the game's frames, and again to the recorder's if those are others.

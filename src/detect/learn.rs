@@ -14,6 +14,7 @@ pub struct Learned {
     pub poses: Poses,
     pub order: Order,
     pub finding: Finding,
+    pub partial: bool,
     strength: f64,
     all_distinct: bool,
     changes: usize,
@@ -68,7 +69,7 @@ fn try_split(sample: &Sample, split: &Split) -> Option<Learned> {
     let visits = visits::visits(&looks, &sample.entries);
     let order = Order::find(&visits, &sample.entries, poses.means.len())?;
     let passages = order.passages(&visits, &looks, &sample.entries);
-    let Vetted { finding, strength, all_distinct } = vet::vet(sample, &poses, &order, &passages);
+    let Vetted { finding, strength, all_distinct, partial } = vet::vet(sample, &poses, &order, &passages);
     let loop_pictures = loop_pictures(sample, order.cycle.len(), &passages);
     let is_held = |step: u64| order.stays[usize::from(order.pose(step))] > 1.0;
     let irregular = passages
@@ -79,7 +80,8 @@ fn try_split(sample: &Sample, split: &Split) -> Option<Learned> {
     let skips = passages.windows(2).filter(|pair| pair[1].step > pair[0].step + 1).count();
     let finding =
         if (!all_distinct && skips * 10 > passages.len()) || passages.len() < 3 { Finding::Spurious } else { finding };
-    Some(Learned { poses, order, finding, strength, all_distinct, changes: passages.len(), irregular, loop_pictures })
+    let changes = passages.len();
+    Some(Learned { poses, order, finding, partial, strength, all_distinct, changes, irregular, loop_pictures })
 }
 
 fn loop_pictures(sample: &Sample, steps: usize, passages: &[Passage]) -> f64 {
@@ -110,6 +112,7 @@ impl Learned {
         }
         // More changes in another loop are something else moving too, such as the ground behind.
         self.has_loop_of(other)
+            || (other.partial && !self.partial && self.strength > other.strength)
             || (other.loop_pictures >= 0.7 * self.loop_pictures && other.strength <= 2.0 * self.strength)
     }
 }

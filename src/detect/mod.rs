@@ -82,20 +82,17 @@ pub fn detect(reel: &mut Reel, region: Region, ignore: &[Region], timeline: &Tim
         let (order, entries) = (&learned.order, &signatures.reel.entries);
         let passages = order.passages(&visits::visits(&looks, entries), &looks, entries);
         if learned.finding == Finding::Sound {
-            return read_loop(&mut signatures, order, &looks, &passages, timeline);
+            // One part of what plays once can flip back and forth. The plain rule then sees those changes and the rest.
+            let whole = if learned.partial { once::passages(&mut signatures)?.ok() } else { None };
+            return match whole.filter(|whole| (passages.len()..=passages.len() * 3 / 2).contains(&whole.len())) {
+                Some(whole) => read_once(&mut signatures, &whole, timeline),
+                None => read_loop(&mut signatures, order, &looks, &passages, timeline),
+            };
         }
         reading.laps = laps(&passages, order.cycle.len() as u64, signatures.reel, timeline);
     }
     match once::passages(&mut signatures)? {
-        Ok(passages) => {
-            let shown =
-                passages.first().map(|first| first.from).into_iter().chain(passages.iter().map(|passage| passage.to));
-            reading.thumbnails = shown.take(MAX_POSES).map(|entry| signatures.viewed(entry)).collect::<Result<_>>()?;
-            let number = |passage: &Passage| {
-                Some(passages.partition_point(|other| other.to <= passage.to)).filter(|&pose| pose < MAX_POSES)
-            };
-            reading.observation = observed(&passages, signatures.reel, timeline, number);
-        }
+        Ok(passages) => reading = Reading { laps: reading.laps, ..read_once(&mut signatures, &passages, timeline)? },
         Err(Blank::Restless) if reading.laps.changes.len() >= 2 => reading.blank = Some(Blank::TooAlike),
         Err(blank) => reading = Reading { blank: Some(blank), ..Reading::default() },
     }
@@ -141,6 +138,15 @@ fn read_loop(
     };
     let thumbnails =
         appearing.iter().map(|&pose| signatures.viewed(clearest(pose).unwrap_or(0))).collect::<Result<_>>()?;
+    Ok(Reading { observation: observed(passages, signatures.reel, timeline, number), thumbnails, ..Reading::default() })
+}
+
+fn read_once(signatures: &mut Signatures, passages: &[Passage], timeline: &Timeline) -> Result<Reading> {
+    let shown = passages.first().map(|first| first.from).into_iter().chain(passages.iter().map(|passage| passage.to));
+    let thumbnails = shown.take(MAX_POSES).map(|entry| signatures.viewed(entry)).collect::<Result<_>>()?;
+    let number = |passage: &Passage| {
+        Some(passages.partition_point(|other| other.to <= passage.to)).filter(|&pose| pose < MAX_POSES)
+    };
     Ok(Reading { observation: observed(passages, signatures.reel, timeline, number), thumbnails, ..Reading::default() })
 }
 

@@ -30,6 +30,8 @@ pub struct Vetted {
     pub strength: f64,
     /// Even poses that never follow one another differ about as plainly as those that do.
     pub all_distinct: bool,
+    /// Most of what changes at its steps is something else each time, so it may be one part of a larger animation.
+    pub partial: bool,
 }
 
 /// The step into one place of the cycle, and the hold after it.
@@ -39,6 +41,8 @@ struct Place {
     size: f32,
     /// The share of the step that every sight of it has in common.
     consistency: f32,
+    /// The same share, over the whole region and not only where the poses differ.
+    explained: f64,
     on_keyframes: bool,
     /// Pictures that the hold usually lasts, and whether it nearly always does.
     hold: f64,
@@ -87,7 +91,8 @@ pub fn vet(sample: &Sample, poses: &Poses, order: &Order, passages: &[Passage]) 
     };
     let differ = |a: &Vec<f32>, b: &Vec<f32>| a.iter().zip(b).any(|(a, b)| (a - b).abs() >= 0.3 * usual_peak);
     let all_distinct = poses.means.iter().enumerate().all(|(pose, a)| poses.means[..pose].iter().all(|b| differ(a, b)));
-    Vetted { finding, strength: usual_size, all_distinct }
+    let partial = median(seen().map(|place| place.explained)).is_some_and(|explained| explained < 0.33);
+    Vetted { finding, strength: usual_size, all_distinct, partial }
 }
 
 fn place(sample: &Sample, poses: &Poses, passages: &[Passage], sights: &[usize]) -> Option<Place> {
@@ -130,6 +135,7 @@ fn place(sample: &Sample, poses: &Poses, passages: &[Passage], sights: &[usize])
         peak,
         size,
         consistency: (energy(&step) / median(steps.iter().map(energy))?) as f32,
+        explained: f64::from(size * size) / median(steps.iter().map(|step| dot(step, step).into()))?,
         on_keyframes: share(alike.iter().map(|&at| has_key(at)))? > 0.6,
         hold,
         window: median(

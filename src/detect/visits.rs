@@ -31,7 +31,7 @@ pub fn visits(looks: &[Look], entries: &[Entry]) -> Vec<Visit> {
                 first: index,
                 last: index,
                 pictures: entry.length,
-                certain: look.sureness >= 0.97,
+                certain: look.sureness >= 0.9,
                 after_damage,
             }
         })

@@ -13,12 +13,16 @@ use std::path::Path;
 const ACCEPTED: &str = "give an MP4, MOV, MKV, WebM, AVI, FLV, TS, GIF or APNG recording";
 /// A demuxer that fails this often in a row has nothing more to give.
 const MAX_READ_FAILURES: u32 = 1000;
+/// More bytes than this between two of Matroska's packets are no headers.
+const MAX_FRAMING: usize = 256;
 
 pub struct Container {
     input: Input,
     index: usize,
     /// The latest time that a packet of any stream has reached, in seconds.
     reached: f64,
+    /// Where in the file the last packet of any stream ended.
+    read_to: Option<usize>,
 }
 
 impl Container {
@@ -47,7 +51,7 @@ impl Container {
         };
         let film = input.streams().filter(is_film).min_by_key(is_still);
         let index = film.ok_or_else(|| Error::new("it has no video stream", ACCEPTED))?.index();
-        Ok(Self { input, index, reached: 0.0 })
+        Ok(Self { input, index, reached: 0.0, read_to: None })
     }
 
     fn stream(&self) -> Stream<'_> {
@@ -93,7 +97,7 @@ impl Container {
 
     /// Whether every picture has a timestamp of its own, finely counted, and an index leads to keyframes.
     pub fn seeks_exactly(&self) -> bool {
-        ["mov", "matroska"].iter().any(|name| self.input.format().name().starts_with(name)) && self.unit().0 <= 1.0
+        (self.is("mov") || self.is("matroska")) && self.unit().0 <= 1.0
     }
 
     /// How much of the declared length no stream has reached.
@@ -106,6 +110,7 @@ impl Container {
         let micros = (time.0 * 1000.0) as i64;
         // A container that cannot seek stays at its start, which is slower and as correct.
         let _ = self.input.seek(micros, ..micros);
+        self.read_to = None;
     }
 
     /// The next packet of the picture stream, and whether anything unreadable came before it.
@@ -117,12 +122,7 @@ impl Container {
                 Err(ffmpeg::Error::Eof) => return None,
                 Err(_) => failures += 1,
                 Ok(()) => {
-                    if let (Some(stream), Some(time)) =
-                        (self.input.stream(packet.stream()), packet.pts().or(packet.dts()))
-                    {
-                        let end = time.saturating_add(packet.duration()) as f64 * f64::from(stream.time_base());
-                        self.reached = self.reached.max(end);
-                    }
+                    failures += u32::from(self.follows_a_hole(&packet));
                     if packet.stream() == self.index && packet.size() > 0 {
                         return Some((packet, failures > 0));
                     }
@@ -130,6 +130,26 @@ impl Container {
             }
         }
         None
+    }
+
+    /// Notes how far `packet` reaches. Matroska passes over what it cannot read without a word, which shows only as
+    /// bytes and time that no packet accounts for.
+    fn follows_a_hole(&mut self, packet: &Packet) -> bool {
+        let before = self.reached;
+        if let (Some(stream), Some(time)) = (self.input.stream(packet.stream()), packet.pts().or(packet.dts())) {
+            let end = time.saturating_add(packet.duration()) as f64 * f64::from(stream.time_base());
+            self.reached = before.max(end);
+        }
+        let Ok(start) = usize::try_from(packet.position()) else { return false };
+        let size = packet.size() + packet.side_data().map(|extra| extra.data().len()).sum::<usize>();
+        let unread = self.read_to.map_or(0, |end| start.saturating_sub(end));
+        // Packets that are laced into one block all have its position.
+        self.read_to = Some(self.read_to.unwrap_or(0).max(start) + size);
+        self.is("matroska") && unread > MAX_FRAMING && self.reached - before > 0.05
+    }
+
+    fn is(&self, format: &str) -> bool {
+        self.input.format().name().starts_with(format)
     }
 }
 

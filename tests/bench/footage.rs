@@ -67,7 +67,7 @@ pub fn scenedetect(folder: &Path) -> PathBuf {
         eprintln!("installing PySceneDetect");
         let run = |command: &mut Command| assert!(command.status().is_ok_and(|it| it.success()), "{command:?} failed");
         run(Command::new("python3").args(["-m", "venv"]).arg(&environment));
-        run(Command::new(environment.join("bin/pip")).args(["install", "--quiet", "scenedetect-headless==0.7.3"]));
+        run(Command::new(environment.join("bin/pip")).args(["install", "--quiet", "scenedetect-headless==0.7.2"]));
     }
     program
 }
