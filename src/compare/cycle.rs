@@ -11,6 +11,9 @@ const MOST_STEPS: usize = 300;
 /// Timestamps can be rounded to this.
 const LEAST_ERROR: Millis = Millis(1.0);
 
+/// How far the game's real frame rate may be from the one assumed.
+const RENDER_DOUBT: f64 = 0.01;
+
 #[derive(Clone, Debug)]
 pub struct Cycle {
     /// Never empty.
@@ -51,11 +54,11 @@ impl Cycle {
         // An events CSV states no frame rate, but its windows show it.
         let capture = findings.observation.window();
         let render = findings.recording.settings.render_fps.unwrap_or(Rate::SIXTY).frame();
-        let slips = slips(&changes, steps, loop_time, render);
+        let locked = is_locked(&animation.pose_holds, &seen, render);
         let stays = animation.pose_holds.iter().zip(&seen).enumerate().map(|(step, (&hold, seen))| Stay {
             hold,
             scatter: scatter(seen),
-            rounding: rounding(loop_time, if slips { seen.len() } else { 1 }, capture, render),
+            rounding: rounding(loop_time, if locked { 1 } else { seen.len() }, capture, render),
             first: changes.iter().copied().find(|change| place(change) == step),
         });
         Some(Self { stays: stays.collect(), changes })
@@ -82,14 +85,16 @@ fn scatter(holds: &[f64]) -> Millis {
     Millis(if holds.len() < 2 { 0.0 } else { 2.0 * holds.std_dev() / (holds.len() as f64).sqrt() })
 }
 
-/// Whether the loop is seen to slip against the game's frames, whose rate is only assumed: some passes then last a
-/// frame more or less than the others.
-fn slips(changes: &[Change], steps: usize, loop_time: Millis, render: Millis) -> bool {
-    let passes = changes.iter().zip(changes.iter().skip(steps)).filter(|(a, b)| b.step - a.step == steps as u64);
-    let (compared, odd) = passes.fold((0, 0), |(compared, odd), (start, end)| {
-        (compared + 1, odd + usize::from((end.time - start.time - loop_time).0.abs() > 0.45 * render.0))
-    });
-    compared == 0 || odd >= steps
+/// Whether every hold is a whole number of some frame near the one assumed. The game may then be drawing in step with
+/// its loop, whatever the recorder does, and its rounding never averages out.
+fn is_locked(holds: &[Millis], seen: &[Vec<f64>], render: Millis) -> bool {
+    let loop_time = Millis(holds.iter().map(|hold| hold.0).sum());
+    let [fewest, most] = [1.0 - RENDER_DOUBT, 1.0 + RENDER_DOUBT].map(|factor| loop_time / render * factor);
+    (fewest.ceil() as u64..=most.floor() as u64).take(MOST_STEPS).any(|frames| {
+        let frame = loop_time * (1.0 / frames as f64);
+        let off = |hold: Millis| (hold - frame * (hold / frame).round()).0.abs();
+        holds.iter().zip(seen).all(|(&hold, seen)| off(hold) <= (scatter(seen) + LEAST_ERROR).0)
+    })
 }
 
 /// A hold is rounded to the game's frames, and again to the recorder's if those are others.
