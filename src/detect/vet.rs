@@ -30,7 +30,7 @@ pub struct Vetted {
     pub strength: f64,
     /// Even poses that never follow one another differ about as plainly as those that do.
     pub all_distinct: bool,
-    /// Most of what changes at its steps is something else each time, so it may be one part of a larger animation.
+    /// Much of what changes at its steps is something else each time, so it may be one part of a larger animation.
     pub partial: bool,
 }
 
@@ -91,7 +91,7 @@ pub fn vet(sample: &Sample, poses: &Poses, order: &Order, passages: &[Passage]) 
     };
     let differ = |a: &Vec<f32>, b: &Vec<f32>| a.iter().zip(b).any(|(a, b)| (a - b).abs() >= 0.3 * usual_peak);
     let all_distinct = poses.means.iter().enumerate().all(|(pose, a)| poses.means[..pose].iter().all(|b| differ(a, b)));
-    let partial = median(seen().map(|place| place.explained)).is_some_and(|explained| explained < 0.33);
+    let partial = median(seen().map(|place| place.explained)).is_some_and(|explained| explained < 0.6);
     Vetted { finding, strength: usual_size, all_distinct, partial }
 }
 

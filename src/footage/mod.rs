@@ -30,6 +30,13 @@ pub struct Excerpt {
     pub to: Option<Millis>,
 }
 
+/// How many threads a video's decoder has.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Threads {
+    One,
+    Many,
+}
+
 /// Takes each picture in turn, with its stamp and the share of the excerpt that is read.
 pub type Visitor<'a> = dyn FnMut(&Picture, Stamp, f64) -> Result<()> + 'a;
 
@@ -67,9 +74,11 @@ impl<'a> Footage<'a> {
         opened.map_err(|error| error.in_file(path))
     }
 
-    pub fn read(&self, excerpt: Excerpt, visit: &mut Visitor) -> Result<Timeline> {
+    pub fn read(&self, excerpt: Excerpt, threads: Threads, visit: &mut Visitor) -> Result<Timeline> {
         let timeline = match &self.source {
-            Source::Video { origin, .. } => video::read(self, *origin, excerpt, video::Start::of(self, excerpt), visit),
+            Source::Video { origin, .. } => {
+                video::read(self, *origin, excerpt, video::Start::of(self, excerpt, threads), visit)
+            }
             Source::Images(folder) => folder.read(excerpt, visit),
         };
         let timeline = timeline.map_err(|error| error.in_file(self.path))?;

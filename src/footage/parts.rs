@@ -1,7 +1,7 @@
 //! Cuts a video at keyframes, so that a decoder to each core can work without waiting on the others.
 
 use super::video::{self, Start};
-use super::{Excerpt, Footage, Source, Timeline, Visitor};
+use super::{Excerpt, Footage, Source, Threads, Timeline, Visitor};
 use crate::error::Result;
 use crate::time::Millis;
 
@@ -20,13 +20,13 @@ pub struct Part {
 }
 
 impl Footage<'_> {
-    /// The parts of `excerpt`, or none if it is better read whole.
-    pub fn parts(&self, excerpt: Excerpt) -> Vec<Part> {
+    /// The parts of `excerpt`, or none if it is better read whole. By default there is one for each core.
+    pub fn parts(&self, excerpt: Excerpt, wanted: Option<usize>) -> Vec<Part> {
         let Source::Video { origin, seekable_length: Some(length) } = self.source else { return Vec::new() };
         let (from, to) = (excerpt.from.unwrap_or_default(), excerpt.to.filter(|&to| to < length).unwrap_or(length));
-        let count = (((to - from) / SHORTEST_PART) as usize).min(super::cores()).min(MAX_PARTS);
-        let threads = super::cores() / count.max(1);
-        let mut parts = vec![Part { excerpt, start: Start { threads, ..Start::of(self, excerpt) } }];
+        let count = (((to - from) / SHORTEST_PART) as usize).min(wanted.unwrap_or(super::cores().min(MAX_PARTS)));
+        let threads = (super::cores() / count.max(1)).clamp(1, video::MAX_THREADS);
+        let mut parts = vec![Part { excerpt, start: Start { threads, ..Start::of(self, excerpt, Threads::One) } }];
         for nth in 1..count {
             let seek = from + (to - from) * (nth as f64 / count as f64) + SEEK_BIAS;
             let earliest = parts[nth - 1].excerpt.from.unwrap_or_default() + SHORTEST_PART * 0.5;
@@ -43,7 +43,7 @@ impl Footage<'_> {
     }
 
     pub fn read_part(&self, part: Part, visit: &mut Visitor) -> Result<Timeline> {
-        let Source::Video { origin, .. } = self.source else { return self.read(part.excerpt, visit) };
+        let Source::Video { origin, .. } = self.source else { return self.read(part.excerpt, Threads::One, visit) };
         video::read(self, origin, part.excerpt, part.start, visit)
     }
 }

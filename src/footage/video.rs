@@ -2,7 +2,7 @@
 
 use super::container::{Container, undecodable};
 use super::picture::{Picture, Plane};
-use super::{Excerpt, Footage, Source, Stamp, Timeline, Visitor, check_size, cores};
+use super::{Excerpt, Footage, Source, Stamp, Threads, Timeline, Visitor, check_size, cores};
 use crate::error::Result;
 use crate::time::{Millis, Rate};
 use ffmpeg_next::format::Pixel;
@@ -17,7 +17,7 @@ const SEEK_LEAD: Millis = Millis(10_000.0);
 /// A file may declare this much more than it holds without being cut short.
 const LENGTH_SLACK: Millis = Millis(500.0);
 /// Each thread holds pictures of its own, and more than this buy little.
-const MAX_THREADS: usize = 8;
+pub const MAX_THREADS: usize = 8;
 /// Bounds the work spent on a stream in which nothing decodes.
 const MAX_FAULTS_IN_A_ROW: u32 = 2000;
 
@@ -98,11 +98,11 @@ pub struct Start {
 }
 
 impl Start {
-    pub fn of(footage: &Footage, excerpt: Excerpt) -> Self {
+    pub fn of(footage: &Footage, excerpt: Excerpt, threads: Threads) -> Self {
         // With --fps a picture's time is its index, which only reading from the start can tell.
         let seek = excerpt.from.filter(|&from| from > SEEK_LEAD && footage.fps.is_none()).map(|from| from - SEEK_LEAD);
         // A thread more than the cores keeps them busy while one waits for a reference picture.
-        Self { seek, threads: if cores() > 1 { (cores() + 1).min(MAX_THREADS) } else { 1 } }
+        Self { seek, threads: if threads == Threads::Many && cores() > 1 { (cores() + 1).min(MAX_THREADS) } else { 1 } }
     }
 }
 

@@ -1,12 +1,14 @@
 //! Joins tiles that loop together into animations, and keeps apart neighbours that do not.
 
-use super::recurrence::{Recurrence, coincide, commensurate, notable};
-use super::tiles::{TILE, Tiles};
+use super::recurrence::{Recurrence, coincide, commensurate, large_size, notable};
+use super::tiles::{TILE, Tile, Tiles};
 use crate::region::Region;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// Only this many of the strongest groups are compared with one another.
 const MAX_GROUPS: usize = 400;
+/// More tiles than this do not loop together by chance.
+const MOST_BY_CHANCE: usize = 4;
 
 #[derive(Clone, Debug)]
 pub struct Group {
@@ -83,8 +85,8 @@ pub fn find(tiles: &Tiles, ignored: &[bool]) -> Vec<Group> {
         })
     };
     let sets = connected(tiles, |tile| recurrence(tile).is_some(), linked);
-    let mut groups: Vec<Group> =
-        sets.into_iter().flat_map(|set| out_of_phase_parts(set, &frames)).filter_map(group).collect();
+    let sets = sets.into_iter().filter(|set| !is_chance(tiles, set));
+    let mut groups: Vec<Group> = sets.flat_map(|set| out_of_phase_parts(set, &frames)).filter_map(group).collect();
     groups.sort_by(|a, b| b.strength.total_cmp(&a.strength));
     groups.truncate(MAX_GROUPS);
 
@@ -93,6 +95,20 @@ pub fn find(tiles: &Tiles, ignored: &[bool]) -> Vec<Group> {
     let mut wholes: Vec<Group> = wholes.into_iter().map(members).filter_map(group).collect();
     wholes.sort_by(|a, b| b.strength.total_cmp(&a.strength));
     wholes
+}
+
+/// Of the thousands of tiles on ground that slides by, a few loop for a while. They are outnumbered by neighbours that
+/// change as much, and do not loop.
+fn is_chance(tiles: &Tiles, members: &[usize]) -> bool {
+    let own = || members.iter().map(|&tile| &tiles.tiles[tile]);
+    if members.len() > MOST_BY_CHANCE || own().any(Tile::keeps_looping) {
+        return false;
+    }
+    let size = own().filter_map(|tile| Some(tile.recurrence?.size)).max().unwrap_or(0);
+    let is_restless = |tile: &Tile| tile.events.len() >= 4 && large_size(&tile.events) >= size / 2;
+    let neighbours: BTreeSet<usize> = members.iter().flat_map(|&tile| tiles.around(tile)).collect();
+    let restless = neighbours.iter().filter(|tile| !members.contains(tile) && is_restless(&tiles.tiles[**tile]));
+    restless.count() >= 2 * members.len()
 }
 
 impl Group {

@@ -21,10 +21,19 @@ const MARGIN: u32 = 4;
 #[derive(Clone, Debug)]
 pub struct Candidate {
     pub region: Region,
+    /// The part that must be read. What changes outside it is too faint to be told from an encoder's echo.
+    pub core: Region,
     /// Parts of it that belong to its neighbours.
     pub masks: Vec<Region>,
 }
 
+impl Candidate {
+    pub fn whole(region: Region) -> Self {
+        Self { region, core: region, masks: Vec::new() }
+    }
+}
+
+#[derive(Default)]
 pub struct Found {
     /// Clearest first.
     pub candidates: Vec<Candidate>,
@@ -47,6 +56,12 @@ impl Search {
     pub fn push(&mut self, picture: &Picture, stamp: Stamp) {
         // By time and not by index, so that missing pictures do not shorten a loop.
         self.tiles.push(picture, stamp, (stamp.time / self.frame).round().min(f64::from(u32::MAX / 4)) as u32);
+    }
+
+    /// Carries on with a search that starts on this one's last picture.
+    pub fn joined(mut self, next: Self) -> Self {
+        self.tiles.append(next.tiles);
+        self
     }
 
     pub fn finish(mut self, ignore: &[Region]) -> Found {
@@ -81,7 +96,7 @@ impl Search {
             .filter(|(_, group)| !whole_patches.iter().any(|patch| patch.contains(group.region)));
         let looping =
             looping.take(MAX_CANDIDATES - patches.len()).map(|(number, group)| self.candidate(group, number, &owners));
-        let unmasked = whole_patches.iter().map(|&region| Candidate { region, masks: Vec::new() });
+        let unmasked = whole_patches.iter().copied().map(Candidate::whole);
         Found { candidates: looping.chain(unmasked).collect(), motion }
     }
 
@@ -102,6 +117,9 @@ impl Search {
             |tile: usize| owners[tile].is_none() && tiles.tiles[tile].moves >= 2 && tiles.around(tile).any(foreign);
         let masked = (0..owners.len())
             .filter(|&tile| region.overlap(tiles.region(tile)).is_some() && (foreign(tile) || shared(tile)));
-        Candidate { region, masks: masked.map(|tile| tiles.region(tile)).collect() }
+        let size = |tile: usize| tiles.tiles[tile].recurrence.map_or(0, |found| u32::from(found.size));
+        let largest = group.tiles.iter().copied().map(size).max().unwrap_or(0);
+        let plain: Vec<usize> = group.tiles.iter().copied().filter(|&tile| 10 * size(tile) >= largest).collect();
+        Candidate { region, core: bounding(tiles, &plain), masks: masked.map(|tile| tiles.region(tile)).collect() }
     }
 }

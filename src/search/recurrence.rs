@@ -22,7 +22,7 @@ pub fn notable(events: &[Event]) -> Vec<Event> {
     events.iter().copied().filter(|event| f32::from(event.size) >= 0.3 * f32::from(large)).collect()
 }
 
-fn large_size(events: &[Event]) -> u8 {
+pub fn large_size(events: &[Event]) -> u8 {
     let mut sizes: Vec<u8> = events.iter().map(|event| event.size).collect();
     sizes.sort_unstable();
     sizes.get(sizes.len() * 7 / 8).copied().unwrap_or(0)

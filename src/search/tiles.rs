@@ -33,6 +33,11 @@ pub struct Tile {
     /// Pictures in which it moved plainly, and plain moves that ended in a hold.
     pub moves: u32,
     pub holds: u32,
+    /// How often its events were looked through, and how often they showed a loop.
+    looks: u32,
+    loops: u32,
+    /// How often its oldest events have made room for later ones.
+    turnovers: u32,
     /// Its means before the move under way, when that began, and whether on a keyframe.
     leaving: Option<(Means, u32, bool)>,
 }
@@ -97,6 +102,16 @@ impl Tiles {
         self.pictures += 1;
     }
 
+    /// `next` starts on the last picture of these.
+    pub fn append(&mut self, next: Self) {
+        for ((tile, &means), next) in self.tiles.iter_mut().zip(&self.means).zip(next.tiles) {
+            tile.settle(means);
+            tile.append(next);
+        }
+        (self.means, self.moving) = (next.means, next.moving);
+        self.pictures += next.pictures - 1;
+    }
+
     /// Looks for a loop in each tile's last events.
     pub fn finish(&mut self) {
         self.tiles.iter_mut().for_each(Tile::look_for_loop);
@@ -104,28 +119,60 @@ impl Tiles {
 }
 
 impl Tile {
+    /// Whether its loop has lasted too long to be chance.
+    pub fn keeps_looping(&self) -> bool {
+        self.loops >= 3 && self.loops * 2 > self.looks
+    }
+
     fn follow(&mut self, before: Means, now: Means, moved: u8, frame: u32, key: bool) {
         if moved >= MOVE {
             self.leaving.get_or_insert((before, frame, key));
             self.moves += u32::from(moved >= if key { PULSE } else { PLAIN_MOVE });
-        } else if let Some((left, frame, key)) = self.leaving.take() {
-            let size = distance(now, left);
-            if size < if key { PULSE } else { MOVE } {
-                return;
-            }
-            self.holds += u32::from(size >= PLAIN_MOVE);
-            if self.events.len() == RING {
-                self.look_for_loop();
-                self.events.drain(..RING / 3);
-            }
-            let step = std::array::from_fn(|at| ((i16::from(now[at]) - i16::from(left[at])) / 2) as i8);
-            self.events.reserve_exact(if self.events.len() == self.events.capacity() { RING / 6 } else { 0 });
-            self.events.push(Event { frame, step, size });
+        } else {
+            self.settle(now);
         }
     }
 
+    /// Ends the move under way, if there is one.
+    fn settle(&mut self, now: Means) {
+        let Some((left, frame, key)) = self.leaving.take() else { return };
+        let size = distance(now, left);
+        if size >= if key { PULSE } else { MOVE } {
+            self.holds += u32::from(size >= PLAIN_MOVE);
+            let step = std::array::from_fn(|at| ((i16::from(now[at]) - i16::from(left[at])) / 2) as i8);
+            self.record(Event { frame, step, size });
+        }
+    }
+
+    fn record(&mut self, event: Event) {
+        if self.events.len() == RING {
+            // Ground that slides by fills the ring again and again, so there each event is looked at only once.
+            if self.turnovers < 3 || self.turnovers.is_multiple_of(3) || self.loops * 2 > self.looks {
+                self.look_for_loop();
+            }
+            self.events.drain(..RING / 3);
+            self.turnovers += 1;
+        }
+        self.events.reserve_exact(if self.events.len() == self.events.capacity() { RING / 6 } else { 0 });
+        self.events.push(event);
+    }
+
+    fn append(&mut self, next: Self) {
+        if next.turnovers > 0 {
+            self.look_for_loop();
+            self.events = next.events;
+        } else {
+            next.events.into_iter().for_each(|event| self.record(event));
+        }
+        (self.looks, self.loops) = (self.looks + next.looks, self.loops + next.loops);
+        self.recurrence = next.recurrence.or(self.recurrence);
+        (self.moves, self.holds) = (self.moves + next.moves, self.holds + next.holds);
+    }
+
     fn look_for_loop(&mut self) {
-        self.recurrence = recurrence::find(&self.events).or(self.recurrence);
+        let found = recurrence::find(&self.events);
+        (self.looks, self.loops) = (self.looks + 1, self.loops + u32::from(found.is_some()));
+        self.recurrence = found.or(self.recurrence);
     }
 }
 

@@ -3,7 +3,7 @@
 use super::{Progress, Sighting, Survey};
 use crate::detect::{self, Reel};
 use crate::error::{Error, Result};
-use crate::footage::{Excerpt, Footage, Planar, Timeline, Visitor};
+use crate::footage::{Excerpt, Footage, Planar, Threads, Timeline, Visitor};
 use crate::job::Recording;
 use crate::region::Region;
 use crate::search::{Candidate, Found, Search};
@@ -16,6 +16,8 @@ const PRELUDE: Millis = Millis(3000.0);
 const PRELUDE_MARGIN: u32 = 8;
 /// `--at` picks an animation this near, or else looks at this much round the point.
 const POINTING: u32 = 24;
+/// The search loses sight of a change or two where parts meet, so their number must not depend on the machine.
+const SEARCH_PARTS: usize = 2;
 const STILL_SIDE: u32 = 1280;
 /// The still is the last of these pictures that there is, since recordings often open on black.
 const STILL_AT: [usize; 2] = [0, 120];
@@ -24,13 +26,14 @@ const STILL_AT: [usize; 2] = [0, 120];
 struct Pass {
     timeline: Timeline,
     reels: Vec<Reel>,
+    search: Option<Search>,
     still: Planar,
 }
 
 impl Pass {
     fn of(
         regions: &[Region],
-        mut search: Option<&mut Search>,
+        mut search: Option<Search>,
         progress: Progress,
         read: impl FnOnce(&mut Visitor) -> Result<Timeline>,
     ) -> Result<Self> {
@@ -46,19 +49,21 @@ impl Pass {
             progress(share.clamp(0.0, 1.0));
             reels.iter_mut().try_for_each(|reel| reel.push(picture, stamp))
         })?;
-        Ok(Self { timeline, reels, still })
+        Ok(Self { timeline, reels, search, still })
     }
 
     fn joined(self, next: Self) -> Option<Self> {
         let has_the_still = STILL_AT.iter().all(|&index| index < self.timeline.stamps.len());
         let reels =
             self.reels.into_iter().zip(next.reels).map(|(reel, next)| reel.joined(next)).collect::<Option<_>>()?;
-        has_the_still.then_some(Self { timeline: self.timeline.joined(next.timeline)?, reels, still: self.still })
+        let search = self.search.zip(next.search).map(|(search, next)| search.joined(next));
+        let timeline = self.timeline.joined(next.timeline)?;
+        has_the_still.then_some(Self { timeline, reels, search, still: self.still })
     }
 }
 
 struct Reader<'a> {
-    footage: Footage<'a>,
+    footage: &'a Footage<'a>,
     excerpt: Excerpt,
     progress: Progress<'a>,
 }
@@ -66,7 +71,7 @@ struct Reader<'a> {
 pub fn read(recording: &Recording, progress: Progress) -> Result<Survey> {
     let settings = &recording.settings;
     let reader = Reader {
-        footage: Footage::open(recording)?,
+        footage: &Footage::open(recording)?,
         excerpt: Excerpt { from: settings.from, to: settings.to },
         progress,
     };
@@ -88,8 +93,8 @@ pub fn read(recording: &Recording, progress: Progress) -> Result<Survey> {
     let (mut pass, found) = match settings.region {
         Some(region) => {
             let region = stored(region, &format!("the region {region}"))?;
-            let found = Found { candidates: vec![Candidate { region, masks: Vec::new() }], motion: Vec::new() };
-            (reader.pass(&[region])?, found)
+            let found = Found { candidates: vec![Candidate::whole(region)], motion: Vec::new() };
+            (reader.pass(&[region], false)?, found)
         }
         None => reader.search(&ignore, at)?,
     };
@@ -114,45 +119,55 @@ pub fn read(recording: &Recording, progress: Progress) -> Result<Survey> {
 
 impl Reader<'_> {
     /// Reads `regions` from the whole excerpt, in parts at once where that gives the very same pictures.
-    fn pass(&self, regions: &[Region]) -> Result<Pass> {
+    fn pass(&self, regions: &[Region], searching: bool) -> Result<Pass> {
+        let search = || searching.then(|| Search::new(self.footage.size, self.footage.declared_frame));
         let read_part = |nth: usize, part| {
             let progress = if nth == 0 { self.progress } else { &|_| () };
-            Pass::of(regions, None, progress, |visit| self.footage.read_part(part, visit)).ok()
+            Pass::of(regions, search(), progress, |visit| self.footage.read_part(part, visit)).ok()
         };
-        let parts = self.footage.parts(self.excerpt);
+        let parts = self.footage.parts(self.excerpt, searching.then_some(SEARCH_PARTS));
         let passes: Vec<Option<Pass>> = std::thread::scope(|scope| {
             let threads: Vec<_> =
                 parts.iter().enumerate().map(|(nth, &part)| scope.spawn(move || read_part(nth, part))).collect();
             threads.into_iter().map(|thread| thread.join().ok().flatten()).collect()
         });
-        match passes.into_iter().reduce(|whole, next| whole?.joined(next?)).flatten() {
-            Some(pass) => Ok(pass),
-            None => Pass::of(regions, None, self.progress, |visit| self.footage.read(self.excerpt, visit)),
+        if let Some(pass) = passes.into_iter().reduce(|whole, next| whole?.joined(next?)).flatten() {
+            return Ok(pass);
         }
+        let read = |threads| {
+            Pass::of(regions, search(), self.progress, |visit| self.footage.read(self.excerpt, threads, visit))
+        };
+        // A decoder's threads race in concealing damage and in reporting it, so the result would vary from run to run.
+        let pass = read(Threads::Many)?;
+        if pass.timeline.damaged_spans().is_empty() { Ok(pass) } else { read(Threads::One) }
     }
 
     /// The candidates, and a pass with a reel for each.
     fn search(&self, ignore: &[Region], at: Option<Region>) -> Result<(Pass, Found)> {
-        let (size, frame) = (self.footage.size, self.footage.declared_frame);
-        let searched = |excerpt: Excerpt, kept: &[Region], progress: Progress| -> Result<(Pass, Found)> {
-            let mut search = Search::new(size, frame);
-            let pass = Pass::of(kept, Some(&mut search), progress, |visit| self.footage.read(excerpt, visit))?;
-            let mut found = search.finish(ignore);
+        let size = self.footage.size;
+        let searched = |reader: &Reader, kept: &[Region]| -> Result<(Pass, Found)> {
+            let mut pass = reader.pass(kept, true)?;
+            let mut found = pass.search.take().map(|search| search.finish(ignore)).unwrap_or_default();
             at.iter().for_each(|&point| put_first(&mut found.candidates, point, size));
             Ok((pass, found))
         };
         let end = self.excerpt.from.unwrap_or_default() + PRELUDE;
         let prelude = Excerpt { to: self.excerpt.to.filter(|&to| to < end).or(Some(end)), ..self.excerpt };
         // A recording may have no picture at all in so short a time.
-        let early = searched(prelude, &[], &|_| ()).map_or(Vec::new(), |(_, found)| found.candidates);
+        let early = searched(&Reader { excerpt: prelude, progress: &|_| (), ..*self }, &[])
+            .map_or(Vec::new(), |(_, found)| found.candidates);
         let kept: Vec<Region> = early.iter().map(|candidate| candidate.region.padded(PRELUDE_MARGIN, size)).collect();
-        let (mut pass, found) = searched(self.excerpt, &kept, self.progress)?;
+        let (mut pass, mut found) = searched(self, &kept)?;
 
-        let mut take = |region: Region| {
-            let serves = |reel: &Reel| reel.region.contains(region) && reel.scale <= Reel::scale_for(region) + 1;
-            pass.reels.iter().position(serves).map(|at| pass.reels.remove(at))
+        let take = |candidate: &mut Candidate| {
+            let serves = |reel: &Reel| {
+                reel.region.contains(candidate.core) && reel.scale <= Reel::scale_for(candidate.region) + 1
+            };
+            let reel = pass.reels.remove(pass.reels.iter().position(serves)?);
+            candidate.region = candidate.region.overlap(reel.region)?;
+            Some(reel)
         };
-        let reels: Vec<Option<Reel>> = found.candidates.iter().map(|candidate| take(candidate.region)).collect();
+        let reels: Vec<Option<Reel>> = found.candidates.iter_mut().map(take).collect();
         let missing: Vec<Region> = found
             .candidates
             .iter()
@@ -160,7 +175,7 @@ impl Reader<'_> {
             .filter(|(_, reel)| reel.is_none())
             .map(|(candidate, _)| candidate.region)
             .collect();
-        let mut late = if missing.is_empty() { Vec::new() } else { self.pass(&missing)?.reels }.into_iter();
+        let mut late = if missing.is_empty() { Vec::new() } else { self.pass(&missing, false)?.reels }.into_iter();
         pass.reels = reels.into_iter().filter_map(|reel| reel.or_else(|| late.next())).collect();
         Ok((pass, found))
     }
@@ -175,6 +190,6 @@ fn put_first(candidates: &mut Vec<Candidate>, point: Region, size: [u32; 2]) {
     let reach = |candidate: &Candidate| candidate.region.hull(point).area() - candidate.region.area();
     let pointed =
         nearby.min_by_key(|&at| (!under(&candidates[at]), reach(&candidates[at]), candidates[at].region.area()));
-    let first = pointed.map_or(Candidate { region: near, masks: Vec::new() }, |at| candidates.remove(at));
+    let first = pointed.map_or(Candidate::whole(near), |at| candidates.remove(at));
     candidates.insert(0, first);
 }

@@ -86,6 +86,21 @@ fn a_sprite_is_found_while_most_of_the_picture_moves() {
 }
 
 #[test]
+fn a_video_searched_in_parts_gives_the_sprites_of_each_part_and_none_of_the_sliding_ground() {
+    let mut scene = Scene { size: [160, 256], scroll: 157.0, scroll_from: 104, ..two_clocks() };
+    scene.recorder = Recorder::new(24.0);
+    scene.sprites[0].game.upsets.push((7_000.0, Upset::Pause(60_000.0)));
+    scene.sprites[1].game.start_ms = 17_000.0;
+    let result = Desk::with(&scene).analyze("clip.mp4");
+    let mut found = animations(&result);
+    found.sort_by_key(|animation| animation["region"][0].as_u64());
+    assert_eq!(found.len(), 2);
+    for (animation, sprite) in found.iter().zip(&scene.sprites) {
+        assert_is(animation, sprite);
+    }
+}
+
+#[test]
 fn twelve_sprites_on_three_clocks_are_all_found() {
     let sprite = |index: u32| {
         let (period_ms, ticks) = [(24.0, 6.0), (1000.0 / 35.0, 8.0), (37.0, 5.0)][index as usize % 3];
