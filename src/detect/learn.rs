@@ -110,6 +110,10 @@ impl Learned {
             };
             return merit(self) > merit(other);
         }
+        // A pose that comes in only some loops is something passing over, such as a cursor.
+        if self.irregular.saturating_sub(other.irregular) * 2 > self.changes - other.changes {
+            return false;
+        }
         // More changes in another loop are something else moving too, such as the ground behind.
         self.has_loop_of(other)
             || (other.partial && !self.partial && self.strength > other.strength)

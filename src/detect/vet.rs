@@ -62,6 +62,7 @@ pub fn vet(sample: &Sample, poses: &Poses, order: &Order, passages: &[Passage]) 
     let (highest, largest) =
         seen().fold((0.0f32, 0.0f32), |most, place| (most.0.max(place.peak), most.1.max(place.size)));
     let longest = seen().map(|place| place.hold).fold(0.0, f64::max);
+    let usual_pulse = usual_pulse(sample, passages);
 
     let is_spurious = |(at, place): (usize, &Option<Place>)| {
         let Some(place) = place else { return order.stays[usize::from(order.cycle[at])] > 1.0 };
@@ -76,6 +77,7 @@ pub fn vet(sample: &Sample, poses: &Poses, order: &Order, passages: &[Passage]) 
         noise
             || (minor && (catching_up || !place.steady))
             || (place.on_keyframes && place.peak < PULSE_PEAK && pulse_like)
+            || (place.on_keyframes && place.size < 2.0 * usual_pulse)
             || is_blend(poses, order, at)
     };
     let usual_peak = median(seen().map(|place| place.peak.into())).unwrap_or(0.0) as f32;
@@ -93,6 +95,13 @@ pub fn vet(sample: &Sample, poses: &Poses, order: &Order, passages: &[Passage]) 
     let all_distinct = poses.means.iter().enumerate().all(|(pose, a)| poses.means[..pose].iter().all(|b| differ(a, b)));
     let partial = median(seen().map(|place| place.explained)).is_some_and(|explained| explained < 0.6);
     Vetted { finding, strength: usual_size, all_distinct, partial }
+}
+
+/// The size of the step that a keyframe makes within a hold.
+fn usual_pulse(sample: &Sample, passages: &[Passage]) -> f32 {
+    let held = passages.windows(2).filter(|pair| pair[0].run == pair[1].run).flat_map(|pair| pair[0].to + 1..=pair[1].from);
+    let pulses = held.filter(|&at| sample.entries[at].key).take(SIGHTS);
+    median(pulses.map(|at| measures(&sample.step(at - 1, at)).1.into())).unwrap_or(0.0) as f32
 }
 
 fn place(sample: &Sample, poses: &Poses, passages: &[Passage], sights: &[usize]) -> Option<Place> {
