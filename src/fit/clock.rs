@@ -195,9 +195,14 @@ impl Clock {
             self = Self { seen: split.seen.hull(self.seen), ..split };
         }
         // A step of about one frame may be a pause, or only a game out of step with the recorder. Keep both readings.
-        let stepped = self.split_at_steps(0.5 * frame);
-        if let Some(period) = stepped.and_then(|strips| strips.filtered(|index| self.misses[index] == 0.0).slope()) {
-            self.seen = self.seen.hull(self.around(period, 0.75 * frame));
+        // A recording can hold one of each, and the clearer then hides the other.
+        let mut stepped = self.clone();
+        for _ in 0..2 {
+            let Some(strips) = stepped.split_at_steps(0.5 * frame) else { break };
+            if let Some(period) = strips.filtered(|index| self.misses[index] == 0.0).slope() {
+                self.seen = self.seen.hull(self.around(period, 0.75 * frame));
+            }
+            stepped.strips = strips;
         }
         self
     }
