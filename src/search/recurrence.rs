@@ -81,8 +81,8 @@ pub fn commensurate(a: Recurrence, b: Recurrence) -> bool {
 pub fn coincide(a: &[u32], b: &[u32]) -> bool {
     let (Some(&start), Some(&end)) = (a.first().max(b.first()), a.last().min(b.last())) else { return false };
     let [a, b] = [a, b].map(|frames| {
-        &frames[frames.partition_point(|&frame| frame < start)..][..].split(|&frame| frame > end).next().unwrap_or(&[])
-            [..]
+        let since = &frames[frames.partition_point(|&frame| frame < start)..];
+        &since[..since.partition_point(|&frame| frame <= end)]
     });
     let shared = a.iter().filter(|frame| b.binary_search(frame).is_ok()).count();
     shared > 0 && shared * 10 >= 3 * a.len().min(b.len())

@@ -48,6 +48,18 @@ fn finds(scene: &Scene) {
     assert_found_alone(&Desk::with(scene).analyze("clip.mp4"), scene);
 }
 
+/// The scene's two sprites, from left to right, and nothing else.
+#[track_caller]
+fn finds_both(scene: &Scene) {
+    let result = Desk::with(scene).analyze("clip.mp4");
+    let mut found = animations(&result);
+    found.sort_by_key(|animation| animation["region"][0].as_u64());
+    assert_eq!(found.len(), 2);
+    for (animation, sprite) in found.iter().zip(&scene.sprites) {
+        assert_is(animation, sprite);
+    }
+}
+
 fn two_clocks() -> Scene {
     let sprites =
         vec![Sprite::new(Game::new(PERIOD_MS, &[6.0]), 13, 21), Sprite::new(Game::new(32.0, &[7.0]), 107, 53)];
@@ -91,13 +103,7 @@ fn a_video_searched_in_parts_gives_the_sprites_of_each_part_and_none_of_the_slid
     scene.recorder = Recorder::new(24.0);
     scene.sprites[0].game.upsets.push((7_000.0, Upset::Pause(60_000.0)));
     scene.sprites[1].game.start_ms = 17_000.0;
-    let result = Desk::with(&scene).analyze("clip.mp4");
-    let mut found = animations(&result);
-    found.sort_by_key(|animation| animation["region"][0].as_u64());
-    assert_eq!(found.len(), 2);
-    for (animation, sprite) in found.iter().zip(&scene.sprites) {
-        assert_is(animation, sprite);
-    }
+    finds_both(&scene);
 }
 
 #[test]
@@ -135,13 +141,7 @@ fn two_touching_sprites_out_of_phase_do_not_give_half_the_period() {
 fn touching_sprites_on_different_clocks_are_separated() {
     let mut scene = two_clocks();
     scene.sprites[1].region = [45, 21, 32, 32];
-    let result = Desk::with(&scene).analyze("clip.mp4");
-    let mut found = animations(&result);
-    found.sort_by_key(|animation| animation["region"][0].as_u64());
-    assert_eq!(found.len(), 2);
-    for (animation, sprite) in found.iter().zip(&scene.sprites) {
-        assert_is(animation, sprite);
-    }
+    finds_both(&scene);
 }
 
 #[test]
