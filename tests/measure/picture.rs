@@ -42,10 +42,10 @@ fn keyframes_that_recur_with_the_loop_are_not_poses() {
 #[test]
 fn keyframes_that_drift_slowly_through_one_pose_do_not_split_it() {
     // Five keyframes take 225 frames, and the loop 230.4.
-    let mut scene = Scene { grain: 12, ..scene_of(Game::new(PERIOD_MS, &[40.0])) };
-    scene.recorder.seconds = 20.0;
-    for crf in [30, 34, 38] {
-        measures_encoded(&scene, &format!("-crf {crf} -g 45"), Standard { slack: 2, ..ROUGH });
+    for (look, grain) in [(Look::Creature, 0), (Look::Hue, 5), (Look::Floor, 5)] {
+        let mut scene = Scene { grain, ..scene_of(Game::new(PERIOD_MS, &[40.0])) };
+        (scene.recorder.seconds, scene.subject_mut().look) = (20.0, look);
+        measures_encoded(&scene, "-crf 32 -g 45", Standard { slack: 2, ..ROUGH });
     }
 }
 
@@ -99,11 +99,13 @@ fn a_cursor_crossing_the_region_is_not_a_change() {
 
 #[test]
 fn something_that_covers_one_pose_in_only_some_loops_is_not_a_pose() {
-    // It shows for the last two ticks of one pose, after one loop of 24 ticks or two.
-    let ticks = [22.0, 2.0, 46.0, 2.0, 22.0, 2.0, 22.0, 2.0, 46.0, 2.0, 46.0, 2.0, 22.0, 2.0];
+    // It shows for the last two ticks of one pose, after one loop of 24 ticks or two, in no fixed order.
+    let loops = [1.0, 2.0, 1.0, 1.0, 2.0, 2.0, 2.0, 1.0, 2.0, 1.0, 1.0, 1.0, 2.0, 2.0, 1.0, 2.0, 2.0];
+    let ticks = loops.map(|loops| [24.0 * loops - 2.0, 2.0]).concat();
     let mut scene = plain_scene();
-    let game = Game { steps: 14, start_ms: scene.subject().game.start_ms, ..Game::new(PERIOD_MS, &ticks) };
-    scene.sprites.insert(0, Sprite { look: Look::Blink, region: [51, 37, 12, 12], ..Sprite::new(game, 0, 0) });
+    scene.recorder.seconds = 14.0;
+    let game = Game { steps: 34, start_ms: scene.subject().game.start_ms, ..Game::new(PERIOD_MS, &ticks) };
+    scene.sprites.insert(0, Sprite { look: Look::Blink, region: [51, 37, 16, 16], ..Sprite::new(game, 0, 0) });
     measures(&scene, CLEAN);
 }
 
