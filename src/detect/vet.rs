@@ -99,7 +99,8 @@ pub fn vet(sample: &Sample, poses: &Poses, order: &Order, passages: &[Passage]) 
 
 /// The size of the step that a keyframe makes within a hold.
 fn usual_pulse(sample: &Sample, passages: &[Passage]) -> f32 {
-    let held = passages.windows(2).filter(|pair| pair[0].run == pair[1].run).flat_map(|pair| pair[0].to + 1..=pair[1].from);
+    let held =
+        passages.windows(2).filter(|pair| pair[0].run == pair[1].run).flat_map(|pair| pair[0].to + 1..=pair[1].from);
     let pulses = held.filter(|&at| sample.entries[at].key).take(SIGHTS);
     median(pulses.map(|at| measures(&sample.step(at - 1, at)).1.into())).unwrap_or(0.0) as f32
 }

@@ -3,6 +3,7 @@
 use super::recurrence::{self, Recurrence};
 use crate::footage::{Picture, Plane, Stamp};
 use crate::region::Region;
+use rayon::prelude::*;
 
 pub const TILE: u32 = 8;
 /// A tile moves when one of its means does by this many levels.
@@ -80,24 +81,37 @@ impl Tiles {
     pub fn push(&mut self, picture: &Picture, stamp: Stamp, frame: u32) {
         let columns = self.columns;
         let [mut upper, mut lower, mut u, mut v] = [2, 2, 1, 1].map(|blocks| vec![0u8; blocks * columns]);
+        let [mut now, mut moved] = [0; 2].map(|_| vec![Means::default(); columns]);
         let follow = self.pictures > 0 && !stamp.damaged;
         for row in 0..self.tiles.len().checked_div(columns).unwrap_or(0) {
             block_means(picture.planes[0], 8 * row, &mut upper);
             block_means(picture.planes[0], 8 * row + 4, &mut lower);
             block_means(picture.planes[1], 4 * row, &mut u);
             block_means(picture.planes[2], 4 * row, &mut v);
-            let now = upper.as_chunks::<2>().0.iter().zip(lower.as_chunks::<2>().0).zip(u.iter().zip(&v));
-            let state = self.means[row * columns..].iter_mut().zip(&mut self.moving[row * columns..]);
-            for (column, (((upper, lower), (&u, &v)), (before, moving))) in now.zip(state).enumerate() {
-                let now = [upper[0], upper[1], lower[0], lower[1], u, v, 0, 0];
-                if now != *before || *moving {
-                    let moved = if follow { distance(now, *before) } else { 0 };
-                    if moved >= MOVE || *moving {
-                        self.tiles[row * columns + column].follow(*before, now, moved, frame, stamp.key);
-                    }
-                    (*before, *moving) = (now, moved >= MOVE);
-                }
+            let quarters = upper.as_chunks::<2>().0.iter().zip(lower.as_chunks::<2>().0).zip(u.iter().zip(&v));
+            for (now, ((&upper, &lower), (&u, &v))) in now.iter_mut().zip(quarters) {
+                let [upper, lower] = [upper, lower].map(|pair| u64::from(u16::from_le_bytes(pair)));
+                *now = (upper | lower << 16 | u64::from(u) << 32 | u64::from(v) << 40).to_le_bytes();
             }
+            let tiles = row * columns..(row + 1) * columns;
+            let before = &mut self.means[tiles.clone()];
+            // The whole row's differences first, which vectorises.
+            let pairs = now.as_flattened().iter().zip(before.as_flattened());
+            moved.as_flattened_mut().iter_mut().zip(pairs).for_each(|(moved, (a, b))| *moved = a.abs_diff(*b));
+            for (column, (moving, moved)) in self.moving[tiles.clone()].iter_mut().zip(&moved).enumerate() {
+                let moves = follow && reaches(*moved, MOVE);
+                if moves || *moving {
+                    let tile = &mut self.tiles[tiles.start + column];
+                    if moves {
+                        tile.leaving.get_or_insert((before[column], frame, stamp.key));
+                        tile.moves += u32::from(reaches(*moved, if stamp.key { PULSE } else { PLAIN_MOVE }));
+                    } else {
+                        tile.settle(now[column]);
+                    }
+                }
+                *moving = moves;
+            }
+            before.copy_from_slice(&now);
         }
         self.pictures += 1;
     }
@@ -114,7 +128,11 @@ impl Tiles {
 
     /// Looks for a loop in each tile's last events.
     pub fn finish(&mut self) {
-        self.tiles.iter_mut().for_each(Tile::look_for_loop);
+        self.tiles.par_iter_mut().for_each(|tile| {
+            // A tile that is busy for long enough loops now and then by chance.
+            tile.recurrence.take_if(|_| tile.loops * 8 < tile.looks);
+            tile.look_for_loop();
+        });
     }
 }
 
@@ -122,15 +140,6 @@ impl Tile {
     /// Whether its loop has lasted too long to be chance.
     pub fn keeps_looping(&self) -> bool {
         self.loops >= 3 && self.loops * 2 > self.looks
-    }
-
-    fn follow(&mut self, before: Means, now: Means, moved: u8, frame: u32, key: bool) {
-        if moved >= MOVE {
-            self.leaving.get_or_insert((before, frame, key));
-            self.moves += u32::from(moved >= if key { PULSE } else { PLAIN_MOVE });
-        } else {
-            self.settle(now);
-        }
     }
 
     /// Ends the move under way, if there is one.
@@ -176,6 +185,13 @@ impl Tile {
     }
 }
 
+/// Whether any of eight bytes is at least `level`, which is below 128. They are compared as one word.
+fn reaches(bytes: Means, level: u8) -> bool {
+    const ONES: u64 = u64::MAX / 255;
+    let word = u64::from_le_bytes(bytes);
+    (((word & (127 * ONES)) + u64::from(128 - level) * ONES) | word) & (128 * ONES) != 0
+}
+
 fn distance(a: Means, b: Means) -> u8 {
     a.iter().zip(b).map(|(a, b)| a.abs_diff(b)).fold(0, u8::max)
 }
@@ -190,5 +206,21 @@ fn block_means(plane: Plane, top: usize, means: &mut [u8]) {
     for (mean, (((a, b), c), d)) in means.iter_mut().zip(a.iter().zip(b).zip(c).zip(d)) {
         let sums = pairs(a).wrapping_add(pairs(b)).wrapping_add(pairs(c)).wrapping_add(pairs(d));
         *mean = (sums.wrapping_add(sums >> 16) >> 4) as u8;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn comparing_bytes_as_a_word_agrees_with_comparing_each() {
+        for level in [MOVE, PLAIN_MOVE, PULSE] {
+            for (place, value) in (0..8).flat_map(|place| (0..=255).map(move |value| (place, value))) {
+                let mut bytes = [level - 1; 8];
+                bytes[place] = value;
+                assert_eq!(reaches(bytes, level), value >= level);
+            }
+        }
     }
 }
