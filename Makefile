@@ -16,7 +16,7 @@ test:
 	cargo test --locked
 
 notebooks: build
-	$(MAKE) -C notebooks run
+	$(MAKE) -C notebooks run TICKFIT="$(abspath $(TICKFIT))"
 
 bench:
 	@.ci/packages $(BUILD_PACKAGES) ffmpeg time python3
