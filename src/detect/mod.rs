@@ -75,31 +75,31 @@ impl Blank {
 }
 
 /// Reads the part of `reel` that lies in `region` and in none of `ignore`.
-pub fn detect(reel: &mut Reel, region: Region, ignore: &[Region], timeline: &Timeline) -> Result<Reading> {
-    let mut signatures = Signatures::new(reel, region, ignore);
+pub fn detect(reel: &Reel, region: Region, ignore: &[Region], timeline: &Timeline) -> Result<Reading> {
+    let signatures = Signatures::new(reel, region, ignore);
     let mut reading = Reading::default();
-    if let Some((learned, looks)) = learn_and_recognise(&mut signatures)? {
+    if let Some((learned, looks)) = learn_and_recognise(&signatures)? {
         let (order, entries) = (&learned.order, &signatures.reel.entries);
         let passages = order.passages(&visits::visits(&looks, entries), &looks, entries);
         if learned.finding == Finding::Sound {
             // One part of what plays once can flip back and forth. The plain rule then sees those changes and the rest.
-            let whole = if learned.partial { once::passages(&mut signatures)?.ok() } else { None };
+            let whole = if learned.partial { once::passages(&signatures)?.ok() } else { None };
             return match whole.filter(|whole| (passages.len()..=passages.len() * 3 / 2).contains(&whole.len())) {
-                Some(whole) => read_once(&mut signatures, &whole, timeline),
-                None => read_loop(&mut signatures, order, &looks, &passages, timeline),
+                Some(whole) => read_once(&signatures, &whole, timeline),
+                None => read_loop(&signatures, order, &looks, &passages, timeline),
             };
         }
         reading.laps = laps(&passages, order.cycle.len() as u64, signatures.reel, timeline);
     }
-    match once::passages(&mut signatures)? {
-        Ok(passages) => reading = Reading { laps: reading.laps, ..read_once(&mut signatures, &passages, timeline)? },
+    match once::passages(&signatures)? {
+        Ok(passages) => reading = Reading { laps: reading.laps, ..read_once(&signatures, &passages, timeline)? },
         Err(Blank::Restless) if reading.laps.changes.len() >= 2 => reading.blank = Some(Blank::TooAlike),
         Err(blank) => reading = Reading { blank: Some(blank), ..Reading::default() },
     }
     Ok(reading)
 }
 
-fn learn_and_recognise(signatures: &mut Signatures) -> Result<Option<(Learned, Vec<Look>)>> {
+fn learn_and_recognise(signatures: &Signatures) -> Result<Option<(Learned, Vec<Look>)>> {
     let count = signatures.reel.entries.len();
     let samples = count.div_ceil(SAMPLE).min(SAMPLES);
     let mut coarse = None;
@@ -120,7 +120,7 @@ fn learn_and_recognise(signatures: &mut Signatures) -> Result<Option<(Learned, V
 }
 
 fn read_loop(
-    signatures: &mut Signatures,
+    signatures: &Signatures,
     order: &Order,
     looks: &[Look],
     passages: &[Passage],
@@ -141,7 +141,7 @@ fn read_loop(
     Ok(Reading { observation: observed(passages, signatures.reel, timeline, number), thumbnails, ..Reading::default() })
 }
 
-fn read_once(signatures: &mut Signatures, passages: &[Passage], timeline: &Timeline) -> Result<Reading> {
+fn read_once(signatures: &Signatures, passages: &[Passage], timeline: &Timeline) -> Result<Reading> {
     let shown = passages.first().map(|first| first.from).into_iter().chain(passages.iter().map(|passage| passage.to));
     let thumbnails = shown.take(MAX_POSES).map(|entry| signatures.viewed(entry)).collect::<Result<_>>()?;
     let number = |passage: &Passage| {

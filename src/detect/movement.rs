@@ -11,7 +11,7 @@ const LOOKS: usize = 32;
 const REACH: i32 = 5;
 
 /// Whether a good part of the steps into `entries` shift the picture the same way.
-pub fn travels(signatures: &mut Signatures, entries: &[usize]) -> Result<bool> {
+pub fn travels(signatures: &Signatures, entries: &[usize]) -> Result<bool> {
     let (mut sum, mut shifts, mut pans, mut looks) = ([0.0, 0.0], 0.0, 0.0, 0.0);
     for &entry in entries.iter().step_by(entries.len().div_ceil(LOOKS).max(1)) {
         looks += 1.0;

@@ -24,7 +24,7 @@ struct Step {
     pulse: bool,
 }
 
-pub fn passages(signatures: &mut Signatures) -> Result<std::result::Result<Vec<Passage>, Blank>> {
+pub fn passages(signatures: &Signatures) -> Result<std::result::Result<Vec<Passage>, Blank>> {
     let steps = steps(signatures)?;
     let plain: Vec<Step> = steps.iter().copied().filter(|step| !step.pulse).collect();
     let visible: Vec<usize> = plain.iter().filter(|step| step.peak >= 4.0).map(|step| step.entry).collect();
@@ -41,7 +41,7 @@ pub fn passages(signatures: &mut Signatures) -> Result<std::result::Result<Vec<P
 }
 
 /// Every step between two sound entries.
-fn steps(signatures: &mut Signatures) -> Result<Vec<Step>> {
+fn steps(signatures: &Signatures) -> Result<Vec<Step>> {
     let (mut steps, mut before, mut key_at) = (Vec::new(), None::<Vec<u8>>, 0);
     for index in 0..signatures.reel.entries.len() {
         let (entry, now) = (signatures.reel.entries[index], signatures.of(index)?);

@@ -4,6 +4,7 @@ use crate::error::{Error, Result};
 use crate::footage::{Picture, Planar, Stamp};
 use crate::region::Region;
 use std::io::{Read, Seek, SeekFrom, Write};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use tempfile::SpooledTempFile;
 
 /// Larger regions are scaled down to at most this many pixels.
@@ -30,7 +31,8 @@ pub struct Reel {
     pub scale: u32,
     pub entries: Vec<Entry>,
     latest: Planar,
-    patches: SpooledTempFile,
+    /// Locked, because the animations in one reel are read at once.
+    patches: Mutex<SpooledTempFile>,
 }
 
 impl Reel {
@@ -41,7 +43,8 @@ impl Reel {
     pub fn new(region: Region) -> Self {
         let scale = Self::scale_for(region);
         let latest = Planar { size: [region.width, region.height].map(|side| side.div_ceil(scale)), bytes: Vec::new() };
-        Self { region, scale, entries: Vec::new(), latest, patches: tempfile::spooled_tempfile(KEPT_IN_MEMORY) }
+        let patches = Mutex::new(tempfile::spooled_tempfile(KEPT_IN_MEMORY));
+        Self { region, scale, entries: Vec::new(), latest, patches }
     }
 
     pub fn size(&self) -> [u32; 2] {
@@ -55,7 +58,7 @@ impl Reel {
             entry => {
                 let first = entry.map_or(0, |entry| entry.last() + 1);
                 self.entries.push(Entry { first, length: 1, key: stamp.key, damaged: stamp.damaged });
-                self.patches.write_all(&patch.bytes).map_err(scratch_error)?;
+                self.file().write_all(&patch.bytes).map_err(scratch_error)?;
                 self.latest = patch;
             }
         }
@@ -63,21 +66,25 @@ impl Reel {
     }
 
     /// Carries on with a reel that starts on this one's last picture. `None` if they differ on that picture.
-    pub fn joined(mut self, mut next: Self) -> Option<Self> {
+    pub fn joined(mut self, next: Self) -> Option<Self> {
         (next.patch(0).ok()? == self.latest).then_some(())?;
         let last = self.entries.last_mut()?;
         let shared = last.last();
         last.length += next.entries[0].length - 1;
         self.entries.extend(next.entries[1..].iter().map(|entry| Entry { first: entry.first + shared, ..*entry }));
         // Reading its first patch has left `next` at the second.
-        std::io::copy(&mut next.patches, &mut self.patches).ok()?;
+        std::io::copy(&mut *next.file(), &mut *self.file()).ok()?;
         Some(Self { latest: next.latest, ..self })
     }
 
-    pub fn patch(&mut self, entry: usize) -> Result<Planar> {
-        let mut bytes = vec![0; Planar::byte_count(self.size())];
-        self.patches.seek(SeekFrom::Start((entry * bytes.len()) as u64)).map_err(scratch_error)?;
-        self.patches.read_exact(&mut bytes).map_err(scratch_error)?;
+    fn file(&self) -> MutexGuard<'_, SpooledTempFile> {
+        self.patches.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn patch(&self, entry: usize) -> Result<Planar> {
+        let (mut file, mut bytes) = (self.file(), vec![0; Planar::byte_count(self.size())]);
+        file.seek(SeekFrom::Start((entry * bytes.len()) as u64)).map_err(scratch_error)?;
+        file.read_exact(&mut bytes).map_err(scratch_error)?;
         Ok(Planar { size: self.size(), bytes })
     }
 

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 /// Signatures of the entries of a reel.
 pub struct Signatures<'a> {
-    pub reel: &'a mut Reel,
+    pub reel: &'a Reel,
     view: Region,
     /// For each cell, where a patch has its four lumas and its two colour values.
     cells: Vec<[u16; 6]>,
@@ -22,7 +22,7 @@ pub struct Sample {
 }
 
 impl<'a> Signatures<'a> {
-    pub fn new(reel: &'a mut Reel, region: Region, ignore: &[Region]) -> Self {
+    pub fn new(reel: &'a Reel, region: Region, ignore: &[Region]) -> Self {
         let view = reel.within_patch(region).unwrap_or(Region::whole(reel.size()));
         let masks: Vec<Region> = ignore.iter().filter_map(|&mask| reel.within_patch(mask)).collect();
         let [width, height] = reel.size();
@@ -39,11 +39,11 @@ impl<'a> Signatures<'a> {
     }
 
     /// The part of an entry's patch that is looked at.
-    pub fn viewed(&mut self, entry: usize) -> Result<Planar> {
+    pub fn viewed(&self, entry: usize) -> Result<Planar> {
         Ok(self.reel.patch(entry)?.picture().crop(self.view, 1))
     }
 
-    pub fn of(&mut self, entry: usize) -> Result<Vec<u8>> {
+    pub fn of(&self, entry: usize) -> Result<Vec<u8>> {
         let bytes = self.reel.patch(entry)?.bytes;
         let values = |cell: &[u16; 6]| {
             let at = |source: usize| bytes[usize::from(cell[source])];
@@ -53,11 +53,11 @@ impl<'a> Signatures<'a> {
         Ok(self.cells.iter().map(values).collect::<Vec<_>>().into_flattened())
     }
 
-    pub fn sample(&mut self, entries: Range<usize>) -> Result<Sample> {
+    pub fn sample(&self, entries: Range<usize>) -> Result<Sample> {
         let width = 3 * self.cells.len();
         let mut values = Vec::with_capacity(entries.len() * width);
         for entry in entries.clone() {
-            values.append(&mut self.of(entry)?);
+            values.extend(self.of(entry)?);
         }
         Ok(Sample { entries: self.reel.entries[entries].to_vec(), width, values })
     }

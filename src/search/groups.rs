@@ -1,21 +1,22 @@
 //! Joins tiles that loop together into animations, and keeps apart neighbours that do not.
 
-use super::recurrence::{Recurrence, coincide, commensurate, large_size, notable};
-use super::tiles::{TILE, Tile, Tiles};
+use super::doubt::Setting;
+use super::recurrence::{Recurrence, coincide, commensurate, notable};
+use super::tiles::{TILE, Tiles};
 use crate::region::Region;
-use std::collections::{BTreeMap, BTreeSet};
+use std::cmp::Ordering;
+use std::collections::BTreeMap;
 
-/// Only this many of the strongest groups are compared with one another.
+/// Only this many of the clearest groups are compared with one another.
 const MAX_GROUPS: usize = 400;
-/// More tiles than this do not loop together by chance.
-const MOST_BY_CHANCE: usize = 4;
 
 #[derive(Clone, Debug)]
 pub struct Group {
     pub tiles: Vec<usize>,
     pub region: Region,
+    pub doubtful: bool,
     /// Larger for more and plainer tiles.
-    pub strength: f32,
+    strength: f32,
     /// That of its strongest tile.
     recurrence: Recurrence,
     /// The latest frames on which it changed, in order.
@@ -60,7 +61,7 @@ pub fn bounding(tiles: &Tiles, members: &[usize]) -> Region {
     members.iter().map(|&tile| tiles.region(tile)).reduce(Region::hull).unwrap_or(Region::whole([0, 0]))
 }
 
-/// Strongest first.
+/// Clearest first.
 pub fn find(tiles: &Tiles, ignored: &[bool]) -> Vec<Group> {
     let recurrence = |tile: usize| tiles.tiles[tile].recurrence.filter(|_| !ignored[tile]);
     let changes = |tile: usize| {
@@ -72,46 +73,38 @@ pub fn find(tiles: &Tiles, ignored: &[bool]) -> Vec<Group> {
         recurrence(a).zip(recurrence(b)).is_some_and(|(a, b)| commensurate(a, b)) && coincide(&frames[a], &frames[b])
     };
     let group = |members: Vec<usize>| {
-        let loops = || members.iter().filter_map(|&tile| recurrence(tile));
+        let setting = Setting::of(tiles, &members)?;
+        let loops = members.iter().filter_map(|&tile| recurrence(tile));
         let mut changes: Vec<u32> = members.iter().flat_map(|&tile| frames[tile].iter().copied()).collect();
         changes.sort_unstable();
         changes.dedup();
         Some(Group {
             region: bounding(tiles, &members),
-            strength: loops().map(|found| f32::from(found.size).powi(4)).sum::<f32>().powf(0.25),
-            recurrence: loops().max_by_key(|found| found.size)?,
+            doubtful: setting.is_doubtful(),
+            strength: loops.map(|found| f32::from(found.size).powi(4)).sum::<f32>().powf(0.25),
+            recurrence: setting.recurrence,
             frames: changes,
             tiles: members,
         })
     };
     let sets = connected(tiles, |tile| recurrence(tile).is_some(), linked);
-    let sets = sets.into_iter().filter(|set| !is_chance(tiles, set));
+    let sets = sets.into_iter().filter(|set| Setting::of(tiles, set).is_some_and(|setting| !setting.is_chance()));
     let mut groups: Vec<Group> = sets.flat_map(|set| out_of_phase_parts(set, &frames)).filter_map(group).collect();
-    groups.sort_by(|a, b| b.strength.total_cmp(&a.strength));
+    groups.sort_by(Group::clearest_first);
     groups.truncate(MAX_GROUPS);
 
     let wholes = components(groups.len(), |_| true, |_| 0..groups.len(), |a, b| groups[a].is_with(&groups[b]));
     let members = |parts: Vec<usize>| parts.iter().flat_map(|&part| groups[part].tiles.iter().copied()).collect();
     let mut wholes: Vec<Group> = wholes.into_iter().map(members).filter_map(group).collect();
-    wholes.sort_by(|a, b| b.strength.total_cmp(&a.strength));
+    wholes.sort_by(Group::clearest_first);
     wholes
 }
 
-/// Of the thousands of tiles on ground that slides by, a few loop for a while. They are outnumbered by neighbours that
-/// change as much, and do not loop.
-fn is_chance(tiles: &Tiles, members: &[usize]) -> bool {
-    let own = || members.iter().map(|&tile| &tiles.tiles[tile]);
-    if members.len() > MOST_BY_CHANCE || own().any(Tile::keeps_looping) {
-        return false;
-    }
-    let size = own().filter_map(|tile| Some(tile.recurrence?.size)).max().unwrap_or(0);
-    let is_restless = |tile: &Tile| tile.events.len() >= 4 && large_size(&tile.events) >= size / 2;
-    let neighbours: BTreeSet<usize> = members.iter().flat_map(|&tile| tiles.around(tile)).collect();
-    let restless = neighbours.iter().filter(|tile| !members.contains(tile) && is_restless(&tiles.tiles[**tile]));
-    restless.count() >= 2 * members.len()
-}
-
 impl Group {
+    fn clearest_first(&self, other: &Self) -> Ordering {
+        self.doubtful.cmp(&other.doubtful).then(other.strength.total_cmp(&self.strength))
+    }
+
     /// Whether two groups are pieces of one animation, as eyes are of a face.
     fn is_with(&self, other: &Self) -> bool {
         let (fewer, more) = (self.tiles.len().min(other.tiles.len()), self.tiles.len().max(other.tiles.len()));

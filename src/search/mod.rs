@@ -1,5 +1,6 @@
 //! Finds where in the picture the animations are, without keeping a single picture.
 
+mod doubt;
 mod groups;
 mod recurrence;
 mod tiles;
@@ -14,6 +15,8 @@ use tiles::Tiles;
 pub const MAX_CANDIDATES: usize = 24;
 /// Places that move without a loop that tiles can see: played once, or changing on every picture.
 const MAX_PATCHES: usize = 3;
+/// Doubtful loops that are measured beside a clear one, in case one is a tiny or blurred sprite on busy ground.
+const MAX_DOUBTFUL: usize = 4;
 /// Added round an animation's tiles, for its faint edges.
 const MARGIN: u32 = 4;
 
@@ -25,11 +28,13 @@ pub struct Candidate {
     pub core: Region,
     /// Parts of it that belong to its neighbours.
     pub masks: Vec<Region>,
+    /// Probably an echo or scenery, while another candidate is clear.
+    pub doubtful: bool,
 }
 
 impl Candidate {
     pub fn whole(region: Region) -> Self {
-        Self { region, core: region, masks: Vec::new() }
+        Self { region, core: region, masks: Vec::new(), doubtful: false }
     }
 }
 
@@ -90,12 +95,17 @@ impl Search {
         patches.truncate(MAX_PATCHES);
         let whole_patches: Vec<Region> =
             patches.iter().map(|patch| bounding(tiles, patch).padded(MARGIN, self.size)).collect();
+        let clear = groups.partition_point(|group| !group.doubtful);
         let looping = groups
             .iter()
             .enumerate()
-            .filter(|(_, group)| !whole_patches.iter().any(|patch| patch.contains(group.region)));
-        let looping =
-            looping.take(MAX_CANDIDATES - patches.len()).map(|(number, group)| self.candidate(group, number, &owners));
+            .take(if clear > 0 { clear + MAX_DOUBTFUL } else { groups.len() })
+            .filter(|(_, group)| !whole_patches.iter().any(|patch| patch.contains(group.region)))
+            .take(MAX_CANDIDATES - patches.len())
+            .map(|(number, group)| Candidate {
+                doubtful: clear > 0 && group.doubtful,
+                ..self.candidate(group, number, &owners)
+            });
         let unmasked = whole_patches.iter().copied().map(Candidate::whole);
         Found { candidates: looping.chain(unmasked).collect(), motion }
     }
@@ -120,6 +130,7 @@ impl Search {
         let size = |tile: usize| tiles.tiles[tile].recurrence.map_or(0, |found| u32::from(found.size));
         let largest = group.tiles.iter().copied().map(size).max().unwrap_or(0);
         let plain: Vec<usize> = group.tiles.iter().copied().filter(|&tile| 10 * size(tile) >= largest).collect();
-        Candidate { region, core: bounding(tiles, &plain), masks: masked.map(|tile| tiles.region(tile)).collect() }
+        let masks = masked.map(|tile| tiles.region(tile)).collect();
+        Candidate { core: bounding(tiles, &plain), masks, ..Candidate::whole(region) }
     }
 }

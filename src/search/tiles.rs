@@ -9,7 +9,7 @@ pub const TILE: u32 = 8;
 /// A tile moves when one of its means does by this many levels.
 const MOVE: u8 = 4;
 /// A move of this many levels is not grain.
-const PLAIN_MOVE: u8 = 12;
+pub const PLAIN_MOVE: u8 = 12;
 /// A keyframe's pulse moves no mean by this many levels.
 const PULSE: u8 = 40;
 /// Changes kept for each tile. Memory stops growing here, however long the recording.
@@ -139,7 +139,11 @@ impl Tiles {
 impl Tile {
     /// Whether its loop has lasted too long to be chance.
     pub fn keeps_looping(&self) -> bool {
-        self.loops >= 3 && self.loops * 2 > self.looks
+        self.loops >= 3 && self.mostly_loops()
+    }
+
+    fn mostly_loops(&self) -> bool {
+        self.loops * 2 > self.looks
     }
 
     /// Ends the move under way, if there is one.
@@ -156,7 +160,7 @@ impl Tile {
     fn record(&mut self, event: Event) {
         if self.events.len() == RING {
             // Ground that slides by fills the ring again and again, so there each event is looked at only once.
-            if self.turnovers < 3 || self.turnovers.is_multiple_of(3) || self.loops * 2 > self.looks {
+            if self.turnovers < 3 || self.turnovers.is_multiple_of(3) || self.mostly_loops() {
                 self.look_for_loop();
             }
             self.events.drain(..RING / 3);

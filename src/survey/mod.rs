@@ -1,7 +1,9 @@
 //! Everything that is learnt from a recording's pixels. Once this is in hand, or in the cache, nothing is decoded.
 
 mod cache;
-mod passes;
+mod pass;
+mod places;
+mod sightings;
 
 use crate::detect::Reading;
 use crate::error::Result;
@@ -43,7 +45,7 @@ pub fn survey(recording: &Recording, hash: &str, use_cache: bool, progress: Prog
     if let Some(survey) = slot.as_ref().and_then(cache::Slot::load) {
         return Ok(survey);
     }
-    let survey = passes::read(recording, progress)?;
+    let survey = sightings::read(recording, progress)?;
     if let Some(slot) = slot {
         slot.store(&survey);
     }

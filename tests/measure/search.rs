@@ -3,7 +3,7 @@
 use crate::harness::*;
 use crate::support::art::Look;
 use crate::support::chain::{Game, Recorder, Upset};
-use crate::support::encode::{H264, encode};
+use crate::support::encode::{H264, convert, encode};
 use crate::support::scene::{Scene, Sprite};
 use serde_json::Value;
 
@@ -95,6 +95,36 @@ fn the_keyframe_pulse_is_not_an_animation() {
 #[test]
 fn a_sprite_is_found_while_most_of_the_picture_moves() {
     finds(&Scene { size: [192, 256], scroll: 97.0, scroll_from: 80, ..plain_scene() });
+}
+
+/// Bold colour bars wrap round under the scene, so that each of their many tiles truly loops.
+fn over_wrapping_bars(scene: &Scene, pixels_a_frame: f64) -> Desk {
+    let (desk, width) = (Desk::with(scene), 320);
+    let bars = format!("smptebars=s={width}x180:r=60,scroll=h={}", pixels_a_frame / f64::from(width));
+    let options = format!("-filter_complex [0][1]overlay=shortest=1 {H264}");
+    convert(&[("-f lavfi", &bars), ("", &desk.path("clip.mp4"))], &options, &desk.path("bars.mp4"));
+    desk
+}
+
+#[test]
+fn a_backdrop_that_wraps_round_does_not_crowd_out_the_sprite() {
+    // An edge takes four pictures to cross a tile, or one.
+    for pixels_a_frame in [2.0, 8.0] {
+        let scene = plain_scene();
+        let result = over_wrapping_bars(&scene, pixels_a_frame).analyze("bars.mp4");
+        assert_is(&result["recordings"][0], scene.subject());
+        assert_changes(&result["recordings"][0], &scene.changes_of(scene.subject()), 1);
+    }
+}
+
+#[test]
+fn a_sprite_that_starts_late_is_found_beside_a_backdrop_that_wraps_round() {
+    let mut scene = Scene { recorder: Recorder::new(12.0), ..two_clocks() };
+    scene.sprites[1].game.start_ms = 5_000.0;
+    let result = over_wrapping_bars(&scene, 2.0).analyze("bars.mp4");
+    for sprite in &scene.sprites {
+        assert_is(animations(&result).into_iter().find(|it| overlaps(it, sprite)).unwrap(), sprite);
+    }
 }
 
 #[test]
