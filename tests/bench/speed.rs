@@ -23,7 +23,7 @@ struct Options {
     /// The clips' length, rounded up to a multiple of 4. The targets are meant for 60
     #[arg(default_value_t = 60, value_parser = clap::value_parser!(u32).range(1..))]
     seconds: u32,
-    /// How often each command is timed. The clips of ten times the length are timed once
+    /// How often each command is timed. The clips of ten times the length are timed once, in turns with the short
     #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..))]
     rounds: u32,
     /// Cargo passes this
@@ -41,7 +41,9 @@ struct Contest {
     first: Task,
     rerun: Task,
     tenfold: Task,
+    between: Task,
     tenfold_found: Task,
+    between_found: Task,
 }
 
 impl Contest {
@@ -53,10 +55,10 @@ impl Contest {
         let tickfit =
             |name, words: String| Task::new(name, TICKFIT, &format!("analyze {words} --ticks {TICKS} --json"));
         let ffmpeg = |name, filter: &str| Task::new(name, "ffmpeg", &format!("-v error -i {clip} {filter} -f null -"));
+        let given = tickfit("tickfit, region given", format!("{clip} {region} --claim 25 --out report"));
+        let found = tickfit("tickfit, region found", format!("{clip} --claim 25 --out report"));
         Self {
             floor: ffmpeg("`ffmpeg -f null` (the floor)", ""),
-            given: tickfit("tickfit, region given", format!("{clip} {region} --claim 25 --out report")),
-            found: tickfit("tickfit, region found", format!("{clip} --claim 25 --out report")),
             mpdecimate: ffmpeg("FFmpeg `crop,mpdecimate`", &format!("-vf crop={width}:{height}:{x}:{y},mpdecimate")),
             scenedetect: Task::new(
                 "PySceneDetect",
@@ -71,16 +73,35 @@ impl Contest {
             .keeping_cache(),
             tenfold: tickfit(
                 "Ten times the length, region given",
-                format!("{tenfold} {region} --claim 25 --out report"),
+                format!("{tenfold} {region} --claim 25 --out report-tenfold"),
             ),
-            tenfold_found: tickfit("Ten times the length, region found", format!("{tenfold} --claim 25 --out report")),
+            tenfold_found: tickfit(
+                "Ten times the length, region found",
+                format!("{tenfold} --claim 25 --out report-tenfold"),
+            ),
+            between: given.again("The short clip in turns with it, region given"),
+            between_found: found.again("The short clip in turns with it, region found"),
+            given,
+            found,
         }
     }
 
-    /// In the order that they are run. The long ones are last.
-    fn tasks(&mut self) -> [&mut Task; 9] {
-        let Self { floor, given, found, mpdecimate, scenedetect, first, rerun, tenfold, tenfold_found } = self;
-        [floor, given, found, mpdecimate, scenedetect, first, rerun, tenfold, tenfold_found]
+    /// Those of each round, in the order that they are run.
+    fn short_tasks(&mut self) -> [&mut Task; 7] {
+        let Self { floor, given, found, mpdecimate, scenedetect, first, rerun, .. } = self;
+        [floor, given, found, mpdecimate, scenedetect, first, rerun]
+    }
+
+    /// Each long task, and the short one that it takes turns with.
+    fn long_tasks(&mut self) -> [[&mut Task; 2]; 2] {
+        [[&mut self.tenfold, &mut self.between], [&mut self.tenfold_found, &mut self.between_found]]
+    }
+
+    /// Each task's name, seconds and MB, the floor first.
+    fn rows(&mut self) -> Vec<(String, f64, f64)> {
+        let row = |task: &mut Task| (task.name.clone(), task.seconds(), task.peak_mb);
+        let short = self.short_tasks().map(row);
+        short.into_iter().chain(self.long_tasks().into_iter().flatten().map(row)).collect()
     }
 }
 
@@ -101,10 +122,12 @@ const TARGETS: [(&str, Target, Measure); 9] = [
     ("Peak memory, MB", Target::Under(300.0), |it| {
         [&it.given, &it.found, &it.tenfold, &it.tenfold_found].iter().map(|task| task.peak_mb).fold(0.0, f64::max)
     }),
-    ("Ten times the length, region given: time", Target::AtMost(11.0), |it| it.tenfold.seconds() / it.given.seconds()),
+    ("Ten times the length, region given: time", Target::AtMost(11.0), |it| {
+        it.tenfold.seconds() / it.between.seconds()
+    }),
     ("Ten times the length, region given: memory", Target::AtMost(1.25), |it| it.tenfold.peak_mb / it.given.peak_mb),
     ("Ten times the length, region found: time", Target::AtMost(11.0), |it| {
-        it.tenfold_found.seconds() / it.found.seconds()
+        it.tenfold_found.seconds() / it.between_found.seconds()
     }),
     ("Ten times the length, region found: memory", Target::AtMost(1.25), |it| {
         it.tenfold_found.peak_mb / it.found.peak_mb
@@ -143,12 +166,11 @@ fn report_clips(contests: &mut [Contest; 2], seconds: u32) -> bool {
         "| {seconds} s of 1080p60 | Still: seconds | Over the floor | MB | Moving: seconds | Over the floor | MB |"
     );
     println!("|---|--:|--:|--:|--:|--:|--:|");
-    let [still, moving] = contests.each_mut().map(Contest::tasks);
+    let [still, moving] = contests.each_mut().map(Contest::rows);
     for pair in still.iter().zip(&moving) {
-        let cells = [(pair.0, &still[0]), (pair.1, &moving[0])].map(|(task, floor)| {
-            format!("{:.2} | {:.2} | {:.0}", task.seconds(), task.seconds() / floor.seconds(), task.peak_mb)
-        });
-        println!("| {} | {} |", pair.0.name, cells.join(" | "));
+        let cells = [(pair.0, still[0].1), (pair.1, moving[0].1)]
+            .map(|((_, seconds, peak_mb), floor)| format!("{seconds:.2} | {:.2} | {peak_mb:.0}", seconds / floor));
+        println!("| {} | {} |", pair.0.0, cells.join(" | "));
     }
 
     println!("\n| Measure | Target | Still | Moving | Met |\n|---|---|--:|--:|---|");
@@ -196,11 +218,14 @@ fn main() -> ExitCode {
 
     // Taking turns spreads any other load on the machine over all of them alike.
     for round in 0..options.rounds {
-        let timed = if round == options.rounds / 2 { 9 } else { 7 };
-        for task in contests.iter_mut().flat_map(|contest| contest.tasks().into_iter().take(timed)).chain(&mut fits) {
+        for task in contests.iter_mut().flat_map(Contest::short_tasks).chain(&mut fits) {
             eprintln!("round {} of {}: {}", round + 1, options.rounds, task.name);
             task.run(&folder);
         }
+    }
+    for [long, short] in contests.iter_mut().flat_map(Contest::long_tasks) {
+        eprintln!("{}", long.name);
+        long.run_in_turns_with(short, &folder);
     }
 
     let cores = std::thread::available_parallelism().map_or(1, usize::from);

@@ -2,9 +2,13 @@
 
 use statrs::statistics::{Data, Median};
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
-use std::time::Instant;
+use std::os::unix::process::CommandExt;
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+use tempfile::TempDir;
+
+const POLL: Duration = Duration::from_millis(10);
 
 /// One command to be timed, and what it has taken so far.
 pub struct Task {
@@ -30,27 +34,77 @@ impl Task {
         Self { keeps_cache: true, ..self }
     }
 
+    /// The same command under another name, with nothing timed yet.
+    pub fn again(&self, name: &str) -> Self {
+        Self { words: self.words.clone(), ..Self::new(name, "", "") }
+    }
+
     pub fn run(&mut self, folder: &Path) {
-        let (cache, peak): (PathBuf, PathBuf) = (folder.join("cache"), folder.join("peak.txt"));
+        let start = Instant::now();
+        let mut running = self.start(folder);
+        running.child.wait().unwrap();
+        self.record(running, start.elapsed());
+    }
+
+    /// Runs once, pausing again and again for a whole run of `short`, and then going on for as long as that took. A
+    /// shared machine's speed drifts by a third within minutes, and this way both meet the same drift.
+    pub fn run_in_turns_with(&mut self, short: &mut Self, folder: &Path) {
+        let (mut running, mut total) = (self.start(folder), Duration::ZERO);
+        while running.goes_on() {
+            running.signal("STOP");
+            short.run(folder);
+            let (turn, start) = (Duration::from_secs_f64(short.seconds[short.seconds.len() - 1]), Instant::now());
+            running.signal("CONT");
+            while running.goes_on() && start.elapsed() < turn {
+                std::thread::sleep(POLL);
+            }
+            total += start.elapsed();
+        }
+        self.record(running, total);
+    }
+
+    fn start(&self, folder: &Path) -> Running {
+        let (cache, outputs) = (folder.join("cache"), tempfile::tempdir().unwrap());
         if !self.keeps_cache && cache.exists() {
             std::fs::remove_dir_all(&cache).unwrap();
         }
+        let [stdout, stderr] =
+            ["stdout", "stderr"].map(|name| std::fs::File::create(outputs.path().join(name)).unwrap());
         let mut command = Command::new("time");
-        command.args(["--format=%M", "--output"]).arg(&peak).args(&self.words);
-        command.current_dir(folder).env("XDG_CACHE_HOME", cache).stdin(Stdio::null());
+        command.args(["--format=%M", "--output"]).arg(outputs.path().join("peak")).args(&self.words);
+        command.current_dir(folder).env("XDG_CACHE_HOME", cache).stdin(Stdio::null()).stdout(stdout).stderr(stderr);
+        let child = command.process_group(0).spawn().expect("peak memory is measured with GNU time; install it");
+        Running { child, outputs }
+    }
 
-        let start = Instant::now();
-        let output = command.output().expect("peak memory is measured with GNU time; install it");
-        self.seconds.push(start.elapsed().as_secs_f64());
-
-        assert!(output.status.success(), "{:?} failed: {}", self.words, String::from_utf8_lossy(&output.stderr));
-        let kibibytes: f64 = std::fs::read_to_string(peak).unwrap().trim().parse().unwrap();
+    fn record(&mut self, mut ended: Running, time: Duration) {
+        let read = |name| std::fs::read_to_string(ended.outputs.path().join(name)).unwrap();
+        assert!(ended.child.wait().unwrap().success(), "{:?} failed: {}", self.words, read("stderr"));
+        let kibibytes: f64 = read("peak").trim().parse().unwrap();
+        self.seconds.push(time.as_secs_f64());
         self.peak_mb = self.peak_mb.max(kibibytes * 1024.0 / 1e6);
-        self.stdout = String::from_utf8_lossy(&output.stdout).into_owned();
+        self.stdout = read("stdout");
     }
 
     /// The median.
     pub fn seconds(&self) -> f64 {
         Data::new(self.seconds.clone()).median()
+    }
+}
+
+/// GNU time and the command under it, in a process group of their own.
+struct Running {
+    child: Child,
+    outputs: TempDir,
+}
+
+impl Running {
+    fn goes_on(&mut self) -> bool {
+        self.child.try_wait().unwrap().is_none()
+    }
+
+    fn signal(&self, name: &str) {
+        let kill = format!("kill -s {name} -- -{}", self.child.id());
+        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success(), "{kill} failed");
     }
 }
