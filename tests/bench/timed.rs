@@ -47,7 +47,7 @@ impl Task {
     }
 
     /// Runs once, pausing again and again for a whole run of `short`, and then going on for as long as that took. A
-    /// shared machine's speed drifts by a third within minutes, and this way both meet the same drift.
+    /// shared machine's speed can drift by half within minutes, and this way both meet the same drift.
     pub fn run_in_turns_with(&mut self, short: &mut Self, folder: &Path) {
         let (mut running, mut total) = (self.start(folder), Duration::ZERO);
         while running.goes_on() {
