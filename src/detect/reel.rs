@@ -27,8 +27,8 @@ impl Entry {
 }
 
 pub struct Reel {
-    pub region: Region,
-    pub scale: u32,
+    region: Region,
+    scale: u32,
     pub entries: Vec<Entry>,
     latest: Planar,
     /// Locked, because the animations in one reel are read at once.

@@ -7,29 +7,34 @@ use std::collections::BTreeSet;
 /// More tiles than this do not loop together by chance.
 const MOST_BY_CHANCE: usize = 4;
 
+/// Of the thousands of tiles on ground that slides by, a few loop for a while. They are outnumbered by neighbours that
+/// change as much.
+pub fn is_chance(tiles: &Tiles, members: &[usize]) -> bool {
+    members.len() <= MOST_BY_CHANCE
+        && !members.iter().any(|&tile| tiles.tiles[tile].keeps_looping())
+        && Setting::of(tiles, members)
+            .is_some_and(|set| set.count_neighbours(|tile| set.changes_as_much(tile)) >= 2 * members.len())
+}
+
 /// A set of tiles that loop together, and those that touch it.
 pub struct Setting<'a> {
-    own: Vec<&'a Tile>,
+    count: usize,
     neighbours: Vec<&'a Tile>,
     /// That of its strongest tile.
     pub recurrence: Recurrence,
+    moves: u64,
+    holds: u64,
 }
 
 impl<'a> Setting<'a> {
     pub fn of(tiles: &'a Tiles, members: &[usize]) -> Option<Self> {
+        let (moves, holds) = tiles.moves_and_holds(members);
         let members: BTreeSet<usize> = members.iter().copied().collect();
         let near: BTreeSet<usize> = members.iter().flat_map(|&tile| tiles.around(tile)).collect();
-        let own: Vec<&Tile> = members.iter().map(|&tile| &tiles.tiles[tile]).collect();
-        let recurrence = own.iter().filter_map(|tile| tile.recurrence).max_by_key(|found| found.size)?;
-        Some(Self { own, neighbours: near.difference(&members).map(|&tile| &tiles.tiles[tile]).collect(), recurrence })
-    }
-
-    /// Of the thousands of tiles on ground that slides by, a few loop for a while. They are outnumbered by neighbours
-    /// that change as much.
-    pub fn is_chance(&self) -> bool {
-        self.is_small()
-            && !self.own.iter().any(|tile| tile.keeps_looping())
-            && self.count_neighbours(|tile| self.changes_as_much(tile)) >= 2 * self.own.len()
+        let recurrence =
+            members.iter().filter_map(|&tile| tiles.tiles[tile].recurrence).max_by_key(|found| found.size)?;
+        let neighbours = near.difference(&members).map(|&tile| &tiles.tiles[tile]).collect();
+        Some(Self { count: members.len(), neighbours, recurrence, moves, holds })
     }
 
     /// Whether it looks like an encoder's echo of a sprite, or like a piece of a backdrop that wraps round.
@@ -40,18 +45,17 @@ impl<'a> Setting<'a> {
     }
 
     fn is_small(&self) -> bool {
-        self.own.len() <= MOST_BY_CHANCE
+        self.count <= MOST_BY_CHANCE
     }
 
     /// A sprite cuts to each pose in one plain move, or in two where the recorder blends or tears pictures.
     fn glides(&self) -> bool {
-        let (moves, holds) = (self.total(|tile| tile.moves), self.total(|tile| tile.holds));
-        moves > 2 * holds || holds > 2 * moves
+        self.moves > 2 * self.holds || self.holds > 2 * self.moves
     }
 
     /// Whether most of its neighbours are about as busy as it is.
     fn is_hemmed_in(&self) -> bool {
-        let moves = (self.total(|tile| tile.moves) / self.own.len() as u64).max(4);
+        let moves = (self.moves / self.count as u64).max(4);
         self.most_neighbours(|tile| self.changes_as_much(tile) || 2 * u64::from(tile.moves) > moves)
     }
 
@@ -66,15 +70,11 @@ impl<'a> Setting<'a> {
         tile.events.len() >= 4 && large_size(&tile.events) >= self.recurrence.size / 2
     }
 
-    fn total(&self, count: impl Fn(&Tile) -> u32) -> u64 {
-        self.own.iter().map(|tile| u64::from(count(tile))).sum()
+    fn count_neighbours(&self, test: impl Fn(&Tile) -> bool) -> usize {
+        self.neighbours.iter().filter(|tile| test(tile)).count()
     }
 
-    fn count_neighbours(&self, holds: impl Fn(&Tile) -> bool) -> usize {
-        self.neighbours.iter().filter(|tile| holds(tile)).count()
-    }
-
-    fn most_neighbours(&self, holds: impl Fn(&Tile) -> bool) -> bool {
-        2 * self.count_neighbours(holds) > self.neighbours.len()
+    fn most_neighbours(&self, test: impl Fn(&Tile) -> bool) -> bool {
+        2 * self.count_neighbours(test) > self.neighbours.len()
     }
 }

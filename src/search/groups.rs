@@ -1,6 +1,6 @@
 //! Joins tiles that loop together into animations, and keeps apart neighbours that do not.
 
-use super::doubt::Setting;
+use super::doubt::{Setting, is_chance};
 use super::recurrence::{Recurrence, coincide, commensurate, notable};
 use super::tiles::{TILE, Tiles};
 use crate::region::Region;
@@ -88,7 +88,7 @@ pub fn find(tiles: &Tiles, ignored: &[bool]) -> Vec<Group> {
         })
     };
     let sets = connected(tiles, |tile| recurrence(tile).is_some(), linked);
-    let sets = sets.into_iter().filter(|set| Setting::of(tiles, set).is_some_and(|setting| !setting.is_chance()));
+    let sets = sets.into_iter().filter(|set| !is_chance(tiles, set));
     let mut groups: Vec<Group> = sets.flat_map(|set| out_of_phase_parts(set, &frames)).filter_map(group).collect();
     groups.sort_by(Group::clearest_first);
     groups.truncate(MAX_GROUPS);

@@ -84,8 +84,7 @@ impl Search {
             |tile| !ignored[tile] && (tiles.tiles[tile].moves >= 2 || owners[tile].is_some()),
             |_, _| true,
         );
-        let moves = |patch: &Vec<usize>| patch.iter().map(|&tile| u64::from(tiles.tiles[tile].moves)).sum::<u64>();
-        patches.sort_by_key(|patch| std::cmp::Reverse(moves(patch)));
+        patches.sort_by_key(|patch| std::cmp::Reverse(tiles.moves_and_holds(patch).0));
         let motion = patches.iter().take(MAX_CANDIDATES).map(|patch| bounding(tiles, patch)).collect();
 
         // Where few of a patch's tiles loop, those are fragments, and only the whole patch shows every pose.
@@ -113,8 +112,7 @@ impl Search {
     /// Compact, and either moving from hold to hold or moving all the time: not a cursor's trail.
     fn could_be_a_sprite(&self, patch: &[usize]) -> bool {
         let (region, tiles) = (bounding(&self.tiles, patch), || patch.iter().map(|&tile| &self.tiles.tiles[tile]));
-        let (moves, holds) =
-            tiles().fold((0, 0), |sum, tile| (sum.0 + u64::from(tile.moves), sum.1 + u64::from(tile.holds)));
+        let (moves, holds) = self.tiles.moves_and_holds(patch);
         let compact = region.width.max(region.height) <= 96.max(self.size[0].max(self.size[1]) / 4);
         compact && (holds >= 8 && moves <= 2 * holds || tiles().any(|tile| tile.moves * 2 > self.tiles.pictures))
     }

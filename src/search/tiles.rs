@@ -33,7 +33,7 @@ pub struct Tile {
     pub recurrence: Option<Recurrence>,
     /// Pictures in which it moved plainly, and plain moves that ended in a hold.
     pub moves: u32,
-    pub holds: u32,
+    holds: u32,
     /// How often its events were looked through, and how often they showed a loop.
     looks: u32,
     loops: u32,
@@ -76,6 +76,12 @@ impl Tiles {
         let (across, down) = (near(tile % columns, columns), near(tile / columns, rows));
         down.flat_map(move |row| across.clone().map(move |column| row * columns + column))
             .filter(move |&other| other != tile)
+    }
+
+    /// The plain moves of `members`, and how many of those ended in a hold.
+    pub fn moves_and_holds(&self, members: &[usize]) -> (u64, u64) {
+        let tiles = members.iter().map(|&tile| &self.tiles[tile]);
+        tiles.fold((0, 0), |sum, tile| (sum.0 + u64::from(tile.moves), sum.1 + u64::from(tile.holds)))
     }
 
     pub fn push(&mut self, picture: &Picture, stamp: Stamp, frame: u32) {

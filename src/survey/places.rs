@@ -1,4 +1,4 @@
-//! Finds the places worth measuring and keeps their pixels, nearly always in a single reading.
+//! Finds the places worth measuring and keeps their pixels, usually in a single reading.
 
 use super::pass::{Pass, Reader};
 use crate::detect::Reel;
@@ -62,10 +62,9 @@ fn allot(candidates: Vec<Candidate>, kept: &[Region]) -> (Vec<(Candidate, usize)
         let serves = |&reel: &usize| {
             kept[reel].contains(candidate.core) && Reel::scale_for(kept[reel]) <= Reel::scale_for(candidate.region) + 1
         };
-        let shown = |reel: usize| kept[reel].overlap(candidate.region);
         // The closest round it, since a neighbour's may hold it too.
         match (0..kept.len()).filter(serves).min_by_key(|&reel| kept[reel].hull(candidate.region).area()) {
-            Some(reel) => Some((Candidate { region: shown(reel)?, ..candidate }, reel)),
+            Some(reel) => Some((Candidate { region: kept[reel].overlap(candidate.region)?, ..candidate }, reel)),
             None if candidate.doubtful => None,
             None => {
                 unforeseen.push(candidate.region);

@@ -40,10 +40,10 @@ impl Task {
     }
 
     pub fn run(&mut self, folder: &Path) {
-        let start = Instant::now();
         let mut running = self.start(folder);
         running.child.wait().unwrap();
-        self.record(running, start.elapsed());
+        let time = running.since.elapsed();
+        self.record(running, time);
     }
 
     /// Runs once, pausing again and again for a whole run of `short`, and then going on for as long as that took. A
@@ -73,8 +73,9 @@ impl Task {
         let mut command = Command::new("time");
         command.args(["--format=%M", "--output"]).arg(outputs.path().join("peak")).args(&self.words);
         command.current_dir(folder).env("XDG_CACHE_HOME", cache).stdin(Stdio::null()).stdout(stdout).stderr(stderr);
+        let since = Instant::now();
         let child = command.process_group(0).spawn().expect("peak memory is measured with GNU time; install it");
-        Running { child, outputs }
+        Running { child, outputs, since }
     }
 
     fn record(&mut self, mut ended: Running, time: Duration) {
@@ -96,6 +97,7 @@ impl Task {
 struct Running {
     child: Child,
     outputs: TempDir,
+    since: Instant,
 }
 
 impl Running {
