@@ -1,9 +1,12 @@
 //! The speed benchmark's inputs and its rival from PyPI. Each is made once and kept.
 
+use crate::support::art::Look;
 use crate::support::chain::{Game, Recorder};
 use crate::support::encode::{convert, encode};
+use crate::support::field::{Actor, Field};
 use crate::support::scene::{Scene, Sprite};
 use crate::support::trials::Trial;
+use crate::support::{slime, sprite_files};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -13,6 +16,10 @@ pub const TICKS: f64 = 5.0;
 /// unbroken, and a hold is no whole number of frames.
 pub const PERIOD_MS: f64 = 1000.0 / 35.0;
 pub const SECONDS_STEP: u32 = 4;
+
+const SIZE: [u32; 2] = [1920, 1080];
+/// A slime is then about 80 pixels across.
+const ZOOM: f64 = 2.5;
 
 pub const REGION: [u32; 4] = [902, 118, 48, 48];
 
@@ -30,13 +37,60 @@ fn kept(folder: &Path, name: String, make: impl FnOnce(&Path)) -> String {
     name
 }
 
-/// 1080p60, with a small sprite. If `moving`, the lower three quarters of the picture slide by.
-pub fn clip(folder: &Path, seconds: u32, moving: bool) -> String {
-    kept(folder, format!("{}-{seconds}s.mp4", if moving { "moving" } else { "still" }), |file| {
-        let sprite = Sprite { region: REGION, ..Sprite::new(Game::new(PERIOD_MS, &[TICKS]), 0, 0) };
-        let scene = Scene::new([1920, 1080], f64::from(seconds), vec![sprite]);
-        let scroll = if moving { 157.0 } else { 0.0 };
+/// What goes on round the one small sprite of a clip whose camera is still.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Backdrop {
+    Still,
+    /// The lower three quarters of the picture slide by.
+    Sliding,
+    /// A second, fainter animation starts a third of the way in.
+    LateStart,
+}
+
+pub fn clip(folder: &Path, seconds: u32, backdrop: Backdrop) -> String {
+    let name = ["still", "sliding", "late"][backdrop as usize];
+    kept(folder, format!("{name}-{seconds}s.mp4"), |file| {
+        let (game, length) = (Game::new(PERIOD_MS, &[TICKS]), f64::from(seconds));
+        let late =
+            Sprite { look: Look::Floor, shown: vec![length / 3.0..length], ..Sprite::new(game.clone(), 300, 700) };
+        let sprites = (backdrop == Backdrop::LateStart).then_some(late).into_iter();
+        let scene =
+            Scene::new(SIZE, length, sprites.chain([Sprite { region: REGION, ..Sprite::new(game, 0, 0) }]).collect());
+        let scroll = if backdrop == Backdrop::Sliding { 157.0 } else { 0.0 };
         encode(&Scene { scroll, scroll_from: 270, ..scene }, file, ENCODER);
+    })
+}
+
+/// One slime that walks on its clock, and a camera that nearly keeps up.
+pub fn walk(folder: &Path, seconds: u32) -> String {
+    kept(folder, format!("walk-{seconds}s.mp4"), |file| {
+        let walker = Actor {
+            place: [700.0, 600.0],
+            actions: vec![slime::action(-0.2, slime::IDLE, 2, TICKS * PERIOD_MS, 96.0)],
+        };
+        let field = Field { size: SIZE, zoom: ZOOM, drift: [87.3, 3.1], ..Field::new(slime::images(), vec![walker]) };
+        field.film(file, 60.0, seconds.into(), ENCODER);
+    })
+}
+
+/// Three slimes that idle and walk by turns under a drifting camera, with `slime.act` and its SPR beside them.
+pub fn monsters(folder: &Path, seconds: u32) -> String {
+    std::fs::write(folder.join("slime.act"), slime::act(slime::IDLE, slime::WALK)).unwrap();
+    std::fs::write(folder.join("slime.spr"), sprite_files::spr(&slime::images())).unwrap();
+    kept(folder, format!("monsters-{seconds}s.mp4"), |file| {
+        let wanderer = |(place, start): ([f64; 2], f64)| {
+            let round = |round: u32| {
+                let (start, view) = (start + 6.13 * f64::from(round), round as usize % 3);
+                [
+                    slime::action(start, slime::IDLE, view, slime::DELAY * PERIOD_MS, 0.0),
+                    slime::action(start + 5.07, slime::WALK, 2, 77.0, 150.0),
+                ]
+            };
+            Actor { place, actions: (0..seconds / 6 + 2).flat_map(round).collect() }
+        };
+        let actors = [([400.0, 350.0], -0.2), ([950.0, 850.0], -2.1), ([1400.0, 500.0], -1.05)].map(wanderer).to_vec();
+        let field = Field { size: SIZE, zoom: ZOOM, drift: [27.3, 3.1], ..Field::new(slime::images(), actors) };
+        field.film(file, 60.0, seconds.into(), ENCODER);
     })
 }
 

@@ -29,6 +29,10 @@ impl Task {
         Self { name: name.into(), words, keeps_cache: false, seconds: Vec::new(), peak_mb: 0.0, stdout: String::new() }
     }
 
+    pub fn runs(&self, program: &str) -> bool {
+        self.words[0] == program
+    }
+
     pub fn keeping_cache(self) -> Self {
         Self { keeps_cache: true, ..self }
     }

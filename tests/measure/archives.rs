@@ -1,6 +1,6 @@
 //! Sprites inside GRF archives.
 
-use crate::art::{assert_pinned, one_slime, slime_act};
+use crate::art::{assert_pinned, one_slime};
 use crate::harness::*;
 use crate::support::encode::H264;
 use crate::support::slime;
@@ -34,7 +34,7 @@ fn a_monster_is_named_in_an_archive_on_the_command_line_and_in_capture_toml() {
     let desk = Desk::new();
     std::fs::create_dir(desk.path("folder")).unwrap();
     one_slime().film(&desk.path("folder/play.mp4"), 60.0, 7.0, H264);
-    let (clips, images) = (slime_act(&[0, 1, 2, 3], &[0, 4, 2, 5]), spr(&slime::images()));
+    let (clips, images) = (slime::act(&[0, 1, 2, 3], &[0, 4, 2, 5]), spr(&slime::images()));
     desk.write(
         "folder/data.grf",
         grf(0x200, &[(&monster("Slime.act"), 1, &clips), (&monster("Slime.spr"), 1, &images)]),

@@ -3,25 +3,10 @@
 use crate::harness::*;
 use crate::support::art::Look;
 use crate::support::encode::{H264, convert};
-use crate::support::field::{Action, Actor, Field};
+use crate::support::field::{Actor, Field};
+use crate::support::slime::{IDLE, WALK, action};
 use crate::support::{slime, sprite_files};
 use serde_json::Value;
-
-const IDLE: &[usize] = &[0, 1, 2, 3];
-/// It shares two pictures with the idle.
-const WALK: &[usize] = &[0, 4, 2, 5];
-
-/// Idle and walk in eight directions, at a delay of 4.
-pub fn slime_act(idle: &[usize], walk: &[usize]) -> Vec<u8> {
-    let facing = |poses: &[usize]| {
-        [0, 1, 1, 1, 0, 2, 2, 2].map(|view| (poses.iter().map(|pose| view * slime::POSES + pose).collect(), 4.0))
-    };
-    sprite_files::act(&[facing(idle), facing(walk)].concat())
-}
-
-fn action(start: f64, poses: &[usize], view: usize, hold_ms: f64, speed: f64) -> Action {
-    Action { start, frames: poses.iter().map(|pose| (view * slime::POSES + pose, hold_ms)).collect(), speed }
-}
 
 /// It idles for five seconds, walks for one, and so on, facing another way each time.
 fn wanderer(place: [f64; 2], start: f64, idle: &[usize], walk: &[usize], period: f64) -> Actor {
@@ -38,7 +23,7 @@ pub fn one_slime() -> Field {
 
 fn desk(field: &Field, seconds: f64, idle: &[usize], walk: &[usize]) -> Desk {
     let desk = Desk::new();
-    desk.write("slime.act", slime_act(idle, walk));
+    desk.write("slime.act", slime::act(idle, walk));
     desk.write("slime.spr", sprite_files::spr(&slime::images()));
     field.film(&desk.path("play.mp4"), 60.0, seconds, H264);
     desk

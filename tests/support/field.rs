@@ -2,7 +2,7 @@
 
 use super::art;
 use super::encode::film;
-use image::{Rgb, RgbImage, RgbaImage, imageops};
+use image::{Rgb, RgbImage, RgbaImage};
 use std::path::Path;
 
 /// From `start`, in seconds, it plays `frames` round and round: each an image and how long it lasts, in ms.
@@ -58,17 +58,11 @@ impl Field {
 
     pub fn film(&self, file: &Path, fps: f64, seconds: f64, options: &str) {
         const MARGIN: f64 = 200.0;
-        let ground = art::ground(self.size.map(|side| side + 2 * MARGIN as u32));
+        let beyond = self.drift.map(|speed| MARGIN.max(speed * seconds + 2.0));
+        let ground = art::ground([0, 1].map(|axis| self.size[axis] + (MARGIN + beyond[axis]) as u32));
         film(file, fps, seconds, options, |seconds| {
             let camera = self.drift.map(|speed| speed * seconds);
-            let mut picture = RgbImage::from_fn(self.size[0], self.size[1], |x, y| {
-                imageops::interpolate_bilinear(
-                    &ground,
-                    (f64::from(x) + MARGIN + camera[0]) as f32,
-                    (f64::from(y) + MARGIN + camera[1]) as f32,
-                )
-                .unwrap()
-            });
+            let mut picture = view_of(&ground, camera.map(|moved| MARGIN + moved), self.size);
             for actor in &self.actors {
                 let (image, walked) = actor.at(seconds);
                 self.paint(
@@ -77,10 +71,9 @@ impl Field {
                     [actor.place[0] + walked - camera[0], actor.place[1] - camera[1]],
                 );
             }
-            picture
-                .enumerate_pixels_mut()
-                .filter(|(x, ..)| self.post.contains(x))
-                .for_each(|(.., pixel)| *pixel = Rgb([95, 70, 45]));
+            for (x, y) in self.post.clone().flat_map(|x| (0..self.size[1]).map(move |y| (x, y))) {
+                picture[(x, y)] = Rgb([95, 70, 45]);
+            }
             picture
         });
     }
@@ -105,4 +98,20 @@ impl Field {
                 [0, 1, 2].map(|channel| (points.iter().map(|point| point[channel]).sum::<f64>() / 4.0) as u8);
         }
     }
+}
+
+/// The part of `ground` whose corner is at `corner`, between its pixels.
+fn view_of(ground: &RgbImage, corner: [f64; 2], [width, height]: [u32; 2]) -> RgbImage {
+    let [across, down] = corner.map(|at| at.fract() as f32);
+    let row = |y: usize, x: usize| {
+        &ground.as_raw()[3 * ((corner[1] as usize + y) * ground.width() as usize + corner[0] as usize + x)..]
+    };
+    let mix = |a: f32, b: f32, share: f32| a + (b - a) * share;
+    let mut picture = RgbImage::new(width, height);
+    for (y, levels) in picture.chunks_mut(3 * width as usize).enumerate() {
+        let [upper, lower] =
+            [y, y + 1].map(|y| row(y, 0).iter().zip(row(y, 1)).map(|(&a, &b)| mix(a.into(), b.into(), across)));
+        levels.iter_mut().zip(upper.zip(lower)).for_each(|(level, (a, b))| *level = (mix(a, b, down) + 0.5) as u8);
+    }
+    picture
 }

@@ -1,5 +1,7 @@
 //! A monster of our own: a slime with a sprout on its head.
 
+use super::field::Action;
+use super::sprite_files;
 use image::{Rgba, RgbaImage};
 use std::f64::consts::TAU;
 
@@ -42,4 +44,21 @@ pub fn draw(pose: usize, facing: f64) -> RgbaImage {
 /// Every pose facing the viewer, then left, then right.
 pub fn images() -> Vec<RgbaImage> {
     [0.0, -1.0, 1.0].into_iter().flat_map(|facing| (0..POSES).map(move |pose| draw(pose, facing))).collect()
+}
+
+pub const DELAY: f64 = 4.0;
+pub const IDLE: &[usize] = &[0, 1, 2, 3];
+/// It shares two pictures with the idle.
+pub const WALK: &[usize] = &[0, 4, 2, 5];
+
+/// Idle and walk in eight directions, at a delay of `DELAY`.
+pub fn act(idle: &[usize], walk: &[usize]) -> Vec<u8> {
+    let facing = |poses: &[usize]| {
+        [0, 1, 1, 1, 0, 2, 2, 2].map(|view| (poses.iter().map(|pose| view * POSES + pose).collect(), DELAY))
+    };
+    sprite_files::act(&[facing(idle), facing(walk)].concat())
+}
+
+pub fn action(start: f64, poses: &[usize], view: usize, hold_ms: f64, speed: f64) -> Action {
+    Action { start, frames: poses.iter().map(|pose| (view * POSES + pose, hold_ms)).collect(), speed }
 }
