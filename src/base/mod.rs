@@ -1,5 +1,6 @@
 //! What every layer needs: errors, files, units, and values as people type and read them.
 
+pub mod simd;
 mod error;
 pub mod fraction;
 pub mod input;

@@ -16,6 +16,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 const REORDER_DEPTH: usize = 8;
 /// Some containers seek to a packet rather than to a keyframe, so start this much early.
 const SEEK_LEAD: Millis = Millis(10_000.0);
+/// The others go by when a keyframe is decoded, which may be this long before it is shown.
+const EXACT_SEEK_LEAD: Millis = Millis(500.0);
 /// A file may declare this much more than it holds without being cut short.
 const LENGTH_SLACK: Millis = Millis(500.0);
 /// Each thread holds pictures of its own, and more than this buy little.
@@ -163,8 +165,8 @@ impl<'a> Video<'a> {
 
     pub fn start(&self, excerpt: Excerpt, threads: Threads) -> Start {
         // With --fps a picture's time is its index, which only reading from the start can tell.
-        let seek =
-            excerpt.from.filter(|&from| from > SEEK_LEAD && self.overrule.is_none()).map(|from| from - SEEK_LEAD);
+        let lead = if self.seekable_length.is_some() { EXACT_SEEK_LEAD } else { SEEK_LEAD };
+let seek = excerpt.from.filter(|&from| from > lead && self.overrule.is_none()).map(|from| from - lead);
         // Without an index, a seek may land after the last keyframe there is, or on none.
         let lands = |&seek: &Millis| {
             self.seekable_length.is_some() || self.keyframe_before(seek).is_some_and(|key| key <= seek + SEEK_LEAD)

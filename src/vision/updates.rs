@@ -63,7 +63,10 @@ impl Newness {
         }
     }
 
-    pub fn push(&mut self, picture: &Picture, stamp: Stamp) {
+    /// One that looks at nothing.
+pub fn none() -> Self { Self::new(Region::whole([0, 0]), &[], REACH, None) }
+
+pub fn push(&mut self, picture: &Picture, stamp: Stamp) {
         if self.is_open.is_empty() || self.until.is_some_and(|until| stamp.time > until) {
             return;
         }

@@ -1,7 +1,8 @@
 //! Groups stretches that show the same poses into clips, whoever played them and whenever.
 
+use crate::vision::poses::path::Passage;
 use super::cutout::Cutout;
-use super::loops::Round;
+use crate::vision::poses::repertoire::Routine;
 use super::tracks::Glance;
 use crate::base::{Millis, Region, mean, median};
 use crate::timing::Change;
@@ -33,13 +34,10 @@ pub struct FollowedClip {
 pub struct Clips(pub Vec<FollowedClip>);
 
 impl Clips {
-    pub fn add(&mut self, round: &Round, glances: &[Glance], scene: u32) {
-        let (holds, poses) = (&round.holds, round.poses);
-        // From the middle, where nothing else is near.
-        let middle = (holds.len() - poses) / 2;
-        let mut own: Vec<Cutout> =
-            holds[middle..middle + poses].iter().map(|hold| glances[hold.clearest].cutout.clone()).collect();
-        let apart = |ours: &[Cutout], theirs: &[Cutout], turn: usize| {
+    pub fn add(&mut self, routine: &Routine, glances: &[Glance], scene: u32) {
+let poses = routine.examples.len();
+let mut own = Vec::from_iter(routine.examples.iter().map(|&at| glances[at].cutout.clone()));
+let apart = |ours: &[Cutout], theirs: &[Cutout], turn: usize| {
             mean((0..poses).map(|pose| ours[pose].distance(&theirs[(pose + turn) % poses]).into())).unwrap_or(0.0)
         };
         let step = median((0..poses).map(|pose| own[pose].distance(&own[(pose + 1) % poses]).into())).unwrap_or(0.0);
@@ -59,7 +57,7 @@ impl Clips {
             None if self.0.len() == MOST_CLIPS => return,
             None => {
                 self.0.push(FollowedClip { examples: Vec::new(), runs: Vec::new() });
-                (self.0.len() - 1, middle % poses)
+                (self.0.len() - 1, 0)
             }
         };
         own.rotate_right(turn);
@@ -68,18 +66,20 @@ impl Clips {
         if clip.examples.len() > EXAMPLES {
             clip.examples.remove(1);
         }
-        let first_pose = (turn + poses - middle % poses) % poses;
-        let change = |at: usize| Change {
-            after: glances[holds[at - 1].glances.end - 1].stamp.time.tidied(),
-            time: glances[holds[at].glances.start].stamp.time.tidied(),
-            step: (first_pose + at) as u64,
-            run: 0,
-            frame: Some(glances[holds[at].turn].frame),
-            pose: Some(((first_pose + at) % poses) as u32),
-        };
-        let regions = holds[1..].iter().map(|hold| glances[hold.glances.start].region).collect();
-        let subject = glances[holds[1].glances.start].subject;
-        clip.runs.push(Run { changes: (1..holds.len()).map(change).collect(), regions, subject, scene });
+        for run in routine.passages.chunk_by(|a, b| a.run == b.run) {
+let (turn, poses) = (turn as u64, poses as u64);
+let loops_before = (run[0].step + turn) / poses * poses;
+let change = |passage: &Passage| Change {
+    after: glances[passage.from].stamp.time.tidied(),
+    time: glances[passage.to].stamp.time.tidied(),
+    step: passage.step + turn - loops_before,
+    run: 0,
+    frame: Some(glances[passage.turn].frame),
+    pose: Some(((passage.step + turn) % poses) as u32),
+};
+let regions = run.iter().map(|passage| glances[passage.to].region).collect();
+clip.runs.push(Run { changes: run.iter().map(change).collect(), regions, subject: glances[run[0].to].subject, scene });
+}
     }
 }
 

@@ -14,11 +14,10 @@ const MOST_CELLS: f32 = 80.0;
 const MARGIN: f32 = 6.0;
 /// No cell costs more than a difference of this many levels, so that what covers a part counts against every pose alike.
 const CAP: f32 = 48.0;
-/// In levels: a difference this small is an encoder's doing, and one this large is not.
+/// A difference of this many levels is an encoder's doing.
 const GRAIN: f32 = 5.0;
-const PLAIN: f32 = 24.0;
 /// Shifts are tried in steps of so many cells, then of half as many, down to the last.
-const STRIDES: [f32; 4] = [2.0, 1.0, 0.5, 0.25];
+pub const STRIDES: [f32; 5] = [2.0, 1.0, 0.5, 0.25, 0.125];
 
 /// What is cut from: a picture, with its foreground at half size.
 pub struct Separated<'a> {
@@ -41,8 +40,8 @@ pub struct Cutout {
     mass: f32,
     /// The subject keeps its place on the ground.
     pub stands: bool,
-    /// Cells that lie outside the picture or show something else, and count for nothing.
-    pub unknown: Vec<usize>,
+    /// Cells that lie outside the picture, and count for nothing.
+    unknown: Vec<usize>,
 }
 
 impl Cutout {
@@ -84,79 +83,46 @@ impl Cutout {
         Planar { size: [width as u32, height as u32], bytes }
     }
 
-    /// Its middle on the ground, in cells.
-    pub fn middle(&self) -> Vec2 {
-        self.origin + Vec2::new(self.width as f32, self.height() as f32) / 2.0
-    }
+    /// In cells, as are its corner and its middle on the ground.
+pub fn size(&self) -> Vec2 { Vec2::new(self.width as f32, self.height() as f32) }
 
-    /// Each cell as luma, colours and weight. A weight far below zero spreads to whatever is blended with it.
+pub fn corner(&self) -> Vec2 { self.origin }
+
+pub fn middle(&self) -> Vec2 { self.origin + self.size() / 2.0 }
+
+/// What it shows at a place that is counted in cells from its corner.
+pub fn between(&self, place: Vec2) -> Option<Vec4> {
+    let (corner, part) = (place.floor(), place - place.floor());
+    (corner.min_element() >= 0.0 && (corner + 1.0).cmplt(self.size()).all()).then(|| {
+        let cell = |ahead: usize| Vec4::from(self.cells[corner.y as usize * self.width + corner.x as usize + ahead].map(f32::from));
+        cell(0).lerp(cell(1), part.x).lerp(cell(self.width).lerp(cell(self.width + 1), part.x), part.y)
+    })
+}
+
+/// Each cell as luma, colours and weight. A weight far below zero spreads to whatever is blended with it.
     fn values(&self) -> Vec<Vec4> {
         let mut values = Vec::from_iter(self.cells.iter().map(|cell| Vec4::from(cell.map(f32::from))));
         self.unknown.iter().for_each(|&cell| values[cell].w = -1000.0);
         values
     }
 
-    /// The cells that differ plainly from both neighbouring pictures, at the shifts given. A change of pose differs
-    /// from one only, so these belong to something passing over.
-    pub fn restless_between(&self, neighbours: [(&Self, Vec2); 2]) -> Vec<usize> {
-        let ours = self.values();
-        let [before, after] = neighbours.map(|(other, shift)| {
-            let mut differs = vec![false; ours.len()];
-            self.lay_on(&ours, other, &other.values(), shift, |cell, own, seen| {
-                differs[cell] = (own - seen).truncate().length_squared() > PLAIN * PLAIN;
-            });
-            differs
-        });
-        let near = |cell: usize| {
-            [cell.saturating_sub(1), cell, cell + 1]
-                .into_iter()
-                .flat_map(|at| [at.saturating_sub(self.width), at, at + self.width])
-        };
-        let is_near = |differs: &[bool], cell: usize| near(cell).any(|at| differs.get(at) == Some(&true));
-        (0..ours.len())
-            .filter(|&cell| (before[cell] || after[cell]) && is_near(&before, cell) && is_near(&after, cell))
-            .collect()
-    }
+    /// Where its subject's middle seems to be. One that stands shows as foreground only where it moves.
+pub fn rough_middle(&self) -> Vec2 { if self.stands { self.size() / 2.0 } else { self.centroid } }
 
-    /// What no shift of the one onto the other explains.
-    pub fn distance(&self, other: &Self) -> f32 {
-        self.aligned(other).0
-    }
+/// What no shift of the one onto the other explains.
+pub fn distance(&self, other: &Self) -> f32 {
+    let [ours, theirs] = [self, other].map(Self::values);
+    // It either stayed where it was on the ground, or took its foreground with it.
+    let guesses = [self.origin - other.origin, (other.centroid - self.centroid).round()];
+    let (guesses, strides) = if self.stands && other.stands { (&guesses[..1], &STRIDES[2..]) } else { (&guesses[..], &STRIDES[..]) };
+    cheapest_shift(guesses, strides, |shift| self.cost(&ours, other, &theirs, shift)).0
+}
 
-    /// The distance, and the shift that leaves it.
-    pub fn aligned(&self, other: &Self) -> (f32, Vec2) {
-        let [ours, theirs] = [self, other].map(Self::values);
-        let cost = |shift: Vec2| (self.cost(&ours, other, &theirs, shift), shift);
-        let cheaper = |a: (f32, Vec2), b: (f32, Vec2)| if b.0 < a.0 { b } else { a };
-        // It either stayed where it was on the ground, or took its foreground with it.
-        let (mut best, mut strides) = (cost(self.origin - other.origin), &STRIDES[2..]);
-        if !(self.stands && other.stands) {
-            (best, strides) = (cheaper(best, cost((other.centroid - self.centroid).round())), &STRIDES);
-        }
-        for stride in strides {
-            for _ in 0..4 {
-                let from = best.1;
-                best = [Vec2::X, Vec2::NEG_X, Vec2::Y, Vec2::NEG_Y]
-                    .iter()
-                    .map(|way| cost(from + *way * *stride))
-                    .fold(best, cheaper);
-                if best.1 == from {
-                    break;
-                }
-            }
-        }
-        best
-    }
-
-    pub fn distance_at(&self, other: &Self, shift: Vec2) -> f32 {
-        self.cost(&self.values(), other, &other.values(), shift)
-    }
-
-    fn cost(&self, ours: &[Vec4], other: &Self, theirs: &[Vec4], shift: Vec2) -> f32 {
+fn cost(&self, ours: &[Vec4], other: &Self, theirs: &[Vec4], shift: Vec2) -> f32 {
         // Round a subject that stands, the ground is the same each time, so every cell can be trusted.
         let stands = self.stands && other.stands;
         let (mut total, mut matched) = (0.0, 0.0);
-        self.lay_on(ours, other, theirs, shift, |_, own, seen| {
+        self.lay_on(ours, other, theirs, shift, |own, seen| {
             let weight = if own.w.min(seen.w) < 0.0 {
                 0.0
             } else if stands {
@@ -181,7 +147,7 @@ impl Cutout {
         other: &Self,
         theirs: &[Vec4],
         shift: Vec2,
-        mut visit: impl FnMut(usize, Vec4, Vec4),
+        mut visit: impl FnMut(Vec4, Vec4),
     ) {
         let (whole, part) = (shift.floor(), shift - shift.floor());
         let shared = |by: f32, own: usize, others: usize| {
@@ -192,10 +158,25 @@ impl Cutout {
             let start = (y as f32 + whole.y) as usize * other.width + (columns.start as f32 + whole.x) as usize;
             let [upper, lower] = [start, start + other.width].map(|start| &theirs[start..=start + columns.len()]);
             let (mut left, first) = (upper[0].lerp(lower[0], part.y), y * self.width + columns.start);
-            for (nth, ((&own, &upper), &lower)) in ours[first..].iter().zip(&upper[1..]).zip(&lower[1..]).enumerate() {
+            for ((&own, &upper), &lower) in ours[first..].iter().zip(&upper[1..]).zip(&lower[1..]) {
                 let right = upper.lerp(lower, part.y);
-                visit(first + nth, own, std::mem::replace(&mut left, right).lerp(right, part.x));
+                visit(own, std::mem::replace(&mut left, right).lerp(right, part.x));
             }
         }
     }
+}
+
+/// Goes downhill from the best of `guesses`, and gives the cost and the shift that it ends at.
+pub fn cheapest_shift(guesses: &[Vec2], strides: &[f32], cost: impl Fn(Vec2) -> f32) -> (f32, Vec2) {
+    const MOST_STEPS: usize = 4;
+    let cheaper = |best: (f32, Vec2), shift: Vec2| Some((cost(shift), shift)).filter(|tried| tried.0 < best.0).unwrap_or(best);
+    let mut best = guesses.iter().copied().fold((f32::INFINITY, Vec2::ZERO), cheaper);
+    for stride in strides {
+        for _ in 0..MOST_STEPS {
+            let from = best.1;
+            best = [Vec2::X, Vec2::NEG_X, Vec2::Y, Vec2::NEG_Y].iter().map(|way| from + *way * *stride).fold(best, cheaper);
+            if best.1 == from { break; }
+        }
+    }
+    best
 }

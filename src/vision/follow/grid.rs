@@ -28,7 +28,7 @@ impl Grid {
     }
 
     pub fn of(plane: Plane, [width, height]: [usize; 2]) -> Self {
-        Self { width, height, values: (0..height).flat_map(|y| plane.row(y, 0..width)).copied().collect() }
+        Self { width, height, values: Vec::from_iter((0..height).map(|y| plane.row(y, 0..width))).concat() }
     }
 
     #[inline]

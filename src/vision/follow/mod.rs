@@ -7,14 +7,15 @@ mod blobs;
 mod camera;
 mod clips;
 mod cutout;
-mod distances;
+
 mod grid;
 mod ground;
-mod holds;
+
 pub mod lanes;
-mod loops;
+mod steady;
 mod tracks;
 
+use crate::vision::poses::repertoire;
 use crate::base::{Millis, Region};
 use crate::footage::picture::Picture;
 use crate::footage::timeline::Stamp;
@@ -39,6 +40,8 @@ const MOST_IN_A_BATCH: usize = 24;
 const GROUND_BATCHES: usize = 14;
 /// A track is read in parts of at most this many pictures.
 const MOST_GLANCES: usize = 1500;
+/// A camera that strays no further than this, in pixels, is still.
+const STILL_CAMERA: f32 = 4.0;
 /// A zoom beyond this, in or out, begins a new scene.
 const MOST_ZOOM: f32 = 2.5;
 
@@ -64,7 +67,11 @@ pub struct Followed {
     pub lanes: Vec<Lane>,
     pub trails: Vec<Trail>,
     /// How far the camera took any corner of the picture from where it began, in pixels.
-    pub camera_travel: f32,
+    camera_travel: f32,
+}
+
+impl Followed {
+    pub fn camera_moves(&self) -> bool { self.camera_travel > STILL_CAMERA }
 }
 
 pub struct Follower {
@@ -253,7 +260,7 @@ impl Follower {
             let (first, last) = (&own[0], own[own.len() - 1].stamp.time);
             self.found.trails.push(Trail { subject: first.subject, first: (first.stamp.time, first.region), last });
         }
-        loops::find(&mut glances).iter().for_each(|round| self.clips.add(round, &glances, self.scene));
+        repertoire::of(&steady::sample(&mut glances)).iter().for_each(|routine| self.clips.add(routine, &glances, self.scene));
     }
 }
 

@@ -1,5 +1,7 @@
 //! Proposes ways to split a sample into poses, from coarse to fine. There is no threshold: every scale is tried.
 
+use super::cycle;
+use super::scope::Scope;
 use super::projections::Projection;
 use super::vector::{add_scaled, squared_distance};
 use crate::timing::MAX_LOOP_STEPS;
@@ -12,6 +14,14 @@ const MAX_CLUSTERS: usize = 3 * MAX_POSES;
 const SCALES: i32 = 18;
 /// From one squared radius to the next.
 const FINER: f32 = 0.55;
+/// After so many scales in a row that propose nothing, the finer ones are not tried.
+const FRUITLESS: usize = 4;
+/// A cluster that comes, or stays, for under this share of what is typical may be a stray.
+const STRAY: f64 = 0.2;
+/// But one that stays for under the first of these, in pictures, is never held, and one over the second always is.
+const HELD: (f64, f64) = (1.4, 3.5);
+/// A split is worth checking if this share of its visits repeat the loop before. Poses that are skipped do so less.
+const REPEATING: (f64, f64) = (0.5, 0.3);
 
 /// The pose of each entry, numbered in order of appearance. What does not recur has none.
 pub type Split = Vec<Option<u16>>;
@@ -36,7 +46,7 @@ impl Cluster {
     }
 }
 
-pub fn propose(projection: &Projection, entries: &[Entry]) -> Vec<Split> {
+pub fn propose(projection: &Projection, entries: &[Entry], scope: Scope) -> Vec<Split> {
     let sound = || projection.iter().zip(entries).filter(|(_, entry)| !entry.damaged).map(|(row, _)| row);
     let Some(first) = sound().next() else { return Vec::new() };
     let widest = sound().map(|row| squared_distance(row, first)).fold(0.0, f32::max);
@@ -46,10 +56,10 @@ pub fn propose(projection: &Projection, entries: &[Entry]) -> Vec<Split> {
         let mut stays = stays(projection, entries, squared_radius);
         let Some(clusters) = cluster(&mut stays, squared_radius) else { break };
         let found: Vec<Split> =
-            choices(&clusters).iter().filter_map(|chosen| split(&stays, chosen, entries.len())).collect();
+            choices(&clusters).iter().filter_map(|chosen| split(&stays, chosen, entries.len(), scope)).collect();
         fruitless = if found.is_empty() && !splits.is_empty() { fruitless + 1 } else { 0 };
         splits.extend(found);
-        if fruitless == 4 {
+        if fruitless == FRUITLESS {
             break;
         }
     }
@@ -116,16 +126,20 @@ fn choices(clusters: &[Cluster]) -> [Vec<bool>; 2] {
         middle.map_or(0.0, value)
     };
     let (visits, stay) = (typical(&|cluster| cluster.visits as f64), typical(&Cluster::stay));
-    let often = |cluster: &Cluster| cluster.visits >= 2 && cluster.visits as f64 >= 0.2 * visits;
-    let held = |cluster: &Cluster| often(cluster) && cluster.stay() > (0.2 * stay).clamp(1.4, 3.5);
+    let often = |cluster: &Cluster| cluster.visits >= 2 && cluster.visits as f64 >= STRAY * visits;
+    let held = |cluster: &Cluster| often(cluster) && cluster.stay() > (STRAY * stay).clamp(HELD.0, HELD.1);
     [clusters.iter().map(often).collect(), clusters.iter().map(held).collect()]
 }
 
 /// `None` unless the chosen clusters could be in order. Most are not, and this spares them the costly checks.
-fn split(stays: &[Dwell], chosen: &[bool], length: usize) -> Option<Split> {
+fn split(stays: &[Dwell], chosen: &[bool], length: usize, scope: Scope) -> Option<Split> {
+    let mut visited = Vec::from_iter(stays.iter().map(|stay| stay.cluster).filter(|&cluster| chosen[cluster]));
+    visited.dedup();
+    let part = if scope == Scope::Part { cycle::in_part(&visited) } else { None };
+    let is_chosen = |cluster: usize| part.map_or(chosen[cluster], |part| part.contains(&cluster));
     let mut numbers: Vec<Option<u16>> = vec![None; chosen.len()];
     let (mut split, mut sequence, mut count, mut pictures) = (vec![None; length], Vec::new(), 0, 0);
-    for stay in stays.iter().filter(|stay| chosen[stay.cluster]) {
+    for stay in stays.iter().filter(|stay| is_chosen(stay.cluster)) {
         let pose = *numbers[stay.cluster].get_or_insert(count);
         count = count.max(pose + 1);
         pictures += stay.pictures;
@@ -133,12 +147,12 @@ fn split(stays: &[Dwell], chosen: &[bool], length: usize) -> Option<Split> {
         sequence.push(pose);
     }
     sequence.dedup();
-    // Poses brief enough to be skipped repeat less exactly.
-    let least_tenths = if pictures < 2 * sequence.len() { 3 } else { 5 };
+    
+    let least = if pictures < 2 * sequence.len() { REPEATING.1 } else { REPEATING.0 };
     let repeats_at = |length: usize| {
         let agreeing = sequence.iter().zip(&sequence[length..]).filter(|(a, b)| a == b).count();
-        agreeing * 10 >= (sequence.len() - length) * least_tenths
+        agreeing as f64 >= (sequence.len() - length) as f64 * least
     };
     let mut lengths = (usize::from(count) / 3).max(2)..=sequence.len().div_ceil(2).min(MAX_LOOP_STEPS);
-    ((2..=MAX_POSES).contains(&usize::from(count)) && lengths.any(repeats_at)).then_some(split)
+    ((2..=MAX_POSES).contains(&usize::from(count)) && (part.is_some() || lengths.any(repeats_at))).then_some(split)
 }

@@ -1,17 +1,20 @@
 //! Which pose each picture of a region shows, and so when the poses change.
 
+mod places;
+mod scope;
 mod clustering;
 mod cycle;
 mod learn;
 mod movement;
 mod one_shot;
-mod order;
-mod pose_runs;
+pub mod path;
+pub mod repertoire;
 mod projections;
-mod signature;
+pub mod signature;
 mod templates;
 mod validate;
 mod vector;
+mod visits;
 
 use super::patch_store::PatchStore;
 use super::recogniser::{NoChanges, Reading, Recogniser, Subject};
@@ -20,15 +23,19 @@ use crate::footage::timeline::Timeline;
 use crate::timing::{Change, Observation};
 use clustering::MAX_POSES;
 use learn::Learned;
-use order::{Order, Passage};
+use cycle::Cycle;
+use scope::Scope;
+use path::Passage;
 use signature::Signatures;
 use templates::Look;
-use validate::Soundness;
+
 
 /// Poses are learnt from this many distinct pictures, and only recognised in the rest.
 const SAMPLE: usize = 3600;
 /// A long recording is sampled in this many places before it is taken to have no loop.
 const SAMPLES: usize = 4;
+/// The share of a loop by which noise can move the passing of its landmark.
+const LANDMARK_DOUBT: f64 = 0.02;
 
 /// Learns the poses from the recording itself, so it needs none of the game's art.
 #[derive(Debug)]
@@ -39,17 +46,17 @@ impl Recogniser for Learner {
         let signatures = Signatures::new(store, region, masks);
         let mut reading = Reading::default();
         if let Some((learned, looks)) = learn_and_recognise(&signatures)? {
-            let (order, entries) = (&learned.order, &signatures.store.entries);
-            let passages = order.passages(&pose_runs::pose_runs(&looks, entries), &looks, entries);
-            if learned.soundness == Soundness::Sound {
+            let (cycle, entries) = (&learned.cycle, &signatures.store.entries);
+            let passages = path::passages(cycle, &looks, entries, Scope::Whole);
+            if learned.is_sound() {
                 // One part of what plays once can flip back and forth. The plain rule then sees those changes and the rest.
-                let whole = if learned.partial { one_shot::passages(&signatures)?.ok() } else { None };
+                let whole = if learned.validated.partial { one_shot::passages(&signatures)?.ok() } else { None };
                 return match whole.filter(|whole| (passages.len()..=passages.len() * 3 / 2).contains(&whole.len())) {
                     Some(whole) => read_once(&signatures, &whole, timeline),
-                    None => read_loop(&signatures, order, &looks, &passages, timeline),
+                    None => read_loop(&signatures, cycle, &looks, &passages, timeline),
                 };
             }
-            reading.laps = laps(&passages, order.cycle.len() as u64, signatures.store, timeline);
+            reading.laps = laps(&passages, cycle.poses.len() as u64, signatures.store, timeline);
         }
         match one_shot::passages(&signatures)? {
             Ok(passages) => reading = Reading { laps: reading.laps, ..read_once(&signatures, &passages, timeline)? },
@@ -70,8 +77,8 @@ fn learn_and_recognise(signatures: &Signatures) -> Result<Option<(Learned, Vec<L
     let mut starts = (0..samples).map(|nth| count.saturating_sub(SAMPLE) * nth / (samples - 1).max(1));
     let learned = loop {
         let Some(start) = starts.next() else { break coarse };
-        match learn::learn(&signatures.sample(start..count.min(start + SAMPLE))?) {
-            Some(learned) if learned.soundness == Soundness::Sound => break Some(learned),
+        match learn::learn(&signatures.sample(start..count.min(start + SAMPLE))?, Scope::Whole) {
+            Some(learned) if learned.is_sound() => break Some(learned),
             learned => coarse = coarse.or(learned),
         }
     };
@@ -85,18 +92,18 @@ fn learn_and_recognise(signatures: &Signatures) -> Result<Option<(Learned, Vec<L
 
 fn read_loop(
     signatures: &Signatures,
-    order: &Order,
+    cycle: &Cycle,
     looks: &[Look],
     passages: &[Passage],
     timeline: &Timeline,
 ) -> Result<Reading> {
     // Poses are numbered as they first appear, whichever proposal found them.
     let mut appearing: Vec<u16> = Vec::new();
-    let first_step = passages.first().map_or(0, |passage| passage.step + order.cycle.len() as u64 - 1);
-    for pose in (first_step..).take(order.cycle.len()).map(|step| order.pose(step)) {
+    let first_step = passages.first().map_or(0, |passage| passage.step + cycle.poses.len() as u64 - 1);
+    for pose in (first_step..).take(cycle.poses.len()).map(|step| cycle.pose(step)) {
         appearing.extend((!appearing.contains(&pose)).then_some(pose));
     }
-    let number = |passage: &Passage| appearing.iter().position(|&pose| pose == order.pose(passage.step));
+    let number = |passage: &Passage| appearing.iter().position(|&pose| pose == cycle.pose(passage.step));
     let clearest = |pose: u16| {
         (0..looks.len()).filter(|&at| looks[at].pose == pose).min_by(|&a, &b| looks[a].cost.total_cmp(&looks[b].cost))
     };
@@ -149,7 +156,7 @@ fn laps(passages: &[Passage], length: u64, store: &PatchStore, timeline: &Timeli
     let mut laps = observed(&passing, store, timeline, |_| None);
     // The landmark lies between poses that are alike, so noise can move its passing by a pose either way.
     let lap = median(laps.pairs().map(|(start, end)| (end.time - start.time).0)).unwrap_or(0.0);
-    let doubt = Millis((0.02 * lap).max(timeline.frame().0));
+    let doubt = Millis((LANDMARK_DOUBT * lap).max(timeline.frame().0));
     laps.changes
         .iter_mut()
         .for_each(|change| (change.after, change.time) = (change.after - doubt, change.time + doubt));

@@ -1,9 +1,9 @@
 //! The plain rule, for what never comes round again: a change is a step that stands well above the noise, and stays.
 
 use super::movement;
-use super::order::Passage;
+use super::path::Passage;
 use super::signature::Signatures;
-use super::validate::PULSE_PEAK;
+use super::places::PULSE_PEAK;
 use crate::base::{Result, median, share};
 use crate::vision::patch_store::Entry;
 use crate::vision::recogniser::NoChanges;

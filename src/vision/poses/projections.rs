@@ -10,11 +10,17 @@ const FOLDED: usize = 192;
 const MAX_DIRECTIONS: usize = 10;
 /// What a step at a keyframe counts for. Not nothing: encoders also put keyframes where the whole picture changes.
 const KEY_WEIGHT: f32 = 0.02;
+/// A value counts in full once it moves by this share of the most, in squares, and not at all under twice that weight.
+const PLENTY: f32 = 0.05;
+/// Directions are taken from so many of the largest steps, until no more than this share of them is left.
+const MAIN_STEPS: (usize, f32) = (600, 0.15);
+const POWER_ROUNDS: usize = 6;
 
 pub type Projection = Vec<Vec<f32>>;
 
 pub fn projections(sample: &Sample) -> [Projection; 3] {
-    let (animating, steady) = weights(sample);
+    
+let (animating, steady) = weights(sample);
     let (animating, steady) = rayon::join(|| folded(sample, &animating), || folded(sample, &steady));
     let main_directions = along_main_steps(sample, &steady);
     [animating, steady, main_directions]
@@ -46,7 +52,7 @@ fn weights(sample: &Sample) -> (Vec<f32>, Vec<f32>) {
         }
     }
     let saturated = |energy: &[f32]| {
-        let plenty = (0.05 * peak(energy)).max(f32::MIN_POSITIVE);
+        let plenty = (PLENTY * peak(energy)).max(f32::MIN_POSITIVE);
         energy.iter().map(|energy| (energy / (energy + plenty)).sqrt()).collect::<Vec<f32>>()
     };
     let calm: Vec<f32> =
@@ -61,7 +67,7 @@ fn folded(sample: &Sample, weights: &[f32]) -> Projection {
     let signed = |(value, &weight): (usize, &f32)| {
         let scrambled = (value as u64 + 1).wrapping_mul(0x9E37_79B9_7F4A_7C15);
         let coin = (scrambled ^ (scrambled >> 31)).wrapping_mul(0xBF58_476D_1CE4_E5B9) >> 63;
-        (weight > 0.1 * most).then_some((value, if coin == 0 { weight } else { -weight } / most))
+        (weight > 2.0 * PLENTY * most).then_some((value, if coin == 0 { weight } else { -weight } / most))
     };
     let kept: Vec<(usize, f32)> = weights.iter().enumerate().filter_map(signed).collect();
     let fold = |row: &[u8]| {
@@ -87,15 +93,15 @@ fn along_main_steps(sample: &Sample, projection: &Projection) -> Projection {
     let mut steps: Vec<(f32, Vec<f32>)> =
         (1..projection.len()).map(step).map(|step| (dot(&step, &step), step)).collect();
     steps.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let mut steps: Vec<Vec<f32>> = steps.into_iter().take(600).map(|step| step.1).collect();
+    let mut steps: Vec<Vec<f32>> = steps.into_iter().take(MAIN_STEPS.0).map(|step| step.1).collect();
     let energy = |steps: &[Vec<f32>]| steps.iter().map(|step| dot(step, step)).sum::<f32>();
     let whole = energy(&steps);
 
     let mut directions: Vec<Vec<f32>> = Vec::new();
-    while directions.len() < MAX_DIRECTIONS && energy(&steps) > 0.15 * whole {
+    while directions.len() < MAX_DIRECTIONS && energy(&steps) > MAIN_STEPS.1 * whole {
         // Power iteration, from the largest step left.
         let Some(mut direction) = steps.iter().max_by(|a, b| dot(a, a).total_cmp(&dot(b, b))).cloned() else { break };
-        for _ in 0..6 {
+        for _ in 0..POWER_ROUNDS {
             let mut next = vec![0.0; direction.len()];
             let length = dot(&direction, &direction).sqrt();
             steps.iter().for_each(|step| add_scaled(&mut next, step, dot(step, &direction) / length));

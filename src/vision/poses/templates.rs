@@ -1,5 +1,6 @@
 //! What each pose looks like, and which of them a signature shows.
 
+use super::scope::Scope;
 use super::clustering::Split;
 use super::signature::Sample;
 use super::vector::{peak, sum_over};
@@ -9,6 +10,22 @@ use crate::base::median;
 const LEAST_SURENESS: f32 = 0.2;
 /// Once a picture is plainly near one pose, only this many of that pose's neighbours are tried.
 const NEIGHBOURS: usize = 4;
+/// A picture is near a pose within this share of the way to the next, in squares. Within a tenth of that, it is that pose.
+const NEAR: f32 = 0.2;
+/// A long pause counts for no more pictures than this, so as not to outweigh every other sight of its pose.
+const LONGEST_COUNTED: usize = 8;
+/// The variance that rounding to whole levels adds.
+const ROUNDING: f32 = 0.1;
+/// Values that tell poses apart by less than this share of the best are left out.
+const TELLING: f32 = 0.06;
+/// No one value costs more than being off by this share of the best, or by so many levels.
+const CAP: (f32, f32) = (0.4, 6.0);
+/// The noise is the usual cost of about so many pictures against their own poses.
+const NOISE_FROM: usize = 200;
+/// A picture shows something else past this many times the noise, or this share of the way to the furthest pose.
+const FOREIGN: (f32, f32) = (8.0, 0.6);
+/// Where other animations play too: past so many times the noise plus this share of the way to the nearest pose.
+const FOREIGN_AMONG_OTHERS: (f32, f32) = (2.0, 0.4);
 
 pub struct Templates {
     /// The mean signature of each.
@@ -48,8 +65,8 @@ fn moments(sample: &Sample, split: &Split) -> Option<(Vec<Vec<f32>>, Vec<f32>)> 
     let mut squares = vec![0u32; sample.width];
     for ((row, entry), pose) in sample.rows().zip(&sample.entries).zip(split) {
         let Some(pose) = pose.map(usize::from) else { continue };
-        // A long pause must not outweigh every other sight of its pose. This also keeps the squares within 32 bits.
-        let weight = entry.length.min(8) as u16;
+        // The cap also keeps the squares within 32 bits.
+        let weight = entry.length.min(LONGEST_COUNTED) as u16;
         pictures[pose] += u32::from(weight);
         for ((sum, square), &value) in sums[pose].iter_mut().zip(&mut squares).zip(row) {
             let weighted = u32::from(weight.wrapping_mul(value.into()));
@@ -68,24 +85,24 @@ fn moments(sample: &Sample, split: &Split) -> Option<(Vec<Vec<f32>>, Vec<f32>)> 
 
 impl Templates {
     /// `None` if a pose has no picture, or two have the same.
-    pub fn learn(sample: &Sample, split: &Split) -> Option<Self> {
+    pub fn learn(sample: &Sample, split: &Split, scope: Scope) -> Option<Self> {
         let (means, within) = moments(sample, split)?;
         let weighed = |value: usize| {
             let (low, high) = means
                 .iter()
                 .fold((255.0f32, 0.0f32), |(low, high), mean| (low.min(mean[value]), high.max(mean[value])));
             let between = (high - low).powi(2) / 4.0;
-            let weight = between / (between + within[value] + 0.1);
+            let weight = between / (between + within[value] + ROUNDING);
             (weight, weight * (high - low))
         };
         let (weights, strengths): (Vec<f32>, Vec<f32>) = (0..sample.width).map(weighed).unzip();
         let strongest = peak(&strengths);
         let telling: Vec<(usize, f32)> =
-            weights.into_iter().enumerate().filter(|&(value, _)| strengths[value] > 0.06 * strongest).collect();
+            weights.into_iter().enumerate().filter(|&(value, _)| strengths[value] > TELLING * strongest).collect();
         let centres: Vec<Vec<f32>> =
             means.iter().map(|mean| telling.iter().map(|&(value, weight)| weight * mean[value]).collect()).collect();
 
-        let cap = (0.4 * strongest).max(6.0).powi(2);
+        let cap = (CAP.0 * strongest).max(CAP.1).powi(2);
         let apart: Vec<Vec<f32>> =
             centres.iter().map(|a| centres.iter().map(|b| capped_cost(a, b, cap)).collect()).collect();
         let by_nearness = |pose: usize| {
@@ -98,10 +115,14 @@ impl Templates {
         let mut poses = Self { means, telling, centres, cap, apart, nearest, foreign: f32::INFINITY };
 
         let members =
-            sample.rows().zip(split).filter_map(|(row, pose)| Some((row, (*pose)?))).step_by(1 + split.len() / 200);
+            sample.rows().zip(split).filter_map(|(row, pose)| Some((row, (*pose)?))).step_by(1 + split.len() / NOISE_FROM);
         let usual = median(members.map(|(row, pose)| poses.cost(&poses.reduced(row), pose).into()))? as f32;
-        poses.foreign =
-            (0.6 * poses.apart.iter().map(|costs| peak(costs)).fold(f32::INFINITY, f32::min)).max(8.0 * usual);
+        poses.foreign = match scope {
+Scope::Whole => (FOREIGN.1 * poses.apart.iter().map(|costs| peak(costs)).fold(f32::INFINITY, f32::min)).max(FOREIGN.0 * usual),
+Scope::Part => {
+  let steps = poses.apart.iter().zip(&poses.nearest).map(|(apart, nearest)| apart[usize::from(nearest[0])].into());
+  FOREIGN_AMONG_OTHERS.0 * usual + FOREIGN_AMONG_OTHERS.1 * median(steps)? as f32
+}};
         distinct.then_some(poses)
     }
 
@@ -119,11 +140,11 @@ impl Templates {
         let others = &self.nearest[usize::from(likely)];
         let mut best = (self.cost(&reduced, likely), likely);
         let separation = self.apart[usize::from(likely)][usize::from(others[0])];
-        if best.0 < 0.02 * separation {
+        if best.0 < NEAR / 10.0 * separation {
             return Look { pose: likely, sureness: 1.0, cost: best.0 };
         }
         let mut second = (f32::INFINITY, likely);
-        for &pose in others.iter().take(if best.0 < 0.2 * separation { NEIGHBOURS } else { usize::MAX }) {
+        for &pose in others.iter().take(if best.0 < NEAR * separation { NEIGHBOURS } else { usize::MAX }) {
             let tried = (self.cost(&reduced, pose), pose);
             if tried.0 < best.0 {
                 (best, second) = (tried, best);

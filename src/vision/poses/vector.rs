@@ -29,3 +29,11 @@ pub fn add_scaled(sum: &mut [f32], vector: &[f32], factor: f32) {
 pub fn peak(vector: &[f32]) -> f32 {
     vector.iter().fold(0.0, |peak, value| peak.max(value.abs()))
 }
+
+/// How far each value of the middle vector lies outside those of the other two. A blend or a tear of them does not.
+pub fn beyond<T: Copy + Into<f32>>([before, middle, after]: [&[T]; 3]) -> impl Iterator<Item = f32> {
+    middle.iter().zip(before.iter().zip(after)).map(|(&value, (&before, &after))| {
+        let [value, before, after]: [f32; 3] = [value, before, after].map(T::into);
+        value - value.max(before.min(after)).min(before.max(after))
+    })
+}

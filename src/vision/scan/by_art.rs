@@ -17,8 +17,9 @@ pub struct Recognised {
 /// `ignore` and `pointed` are as a player shows them.
 pub fn read(scanner: &Scanner, art: &[Art], ignore: &[Region], pointed: Option<Region>) -> Result<Recognised> {
     let start = || Recognition::new(art, scanner.footage.orientation, ignore, pointed);
-    let (pass, recognition) = scanner.watched(start, Recognition::push)?;
-    let (performances, matches) = recognition.finish(&pass.timeline);
+    let (mut pass, recognition) = scanner.watched(&[], false, start, Recognition::push)?;
+    pass.still = std::mem::take(&mut pass.first_picture);
+let (performances, matches) = recognition.finish(&pass.timeline);
     let sightings = performances.into_iter().map(|each| Sighting {
         region: each.places[0],
         reading: Reading { observation: each.observation, thumbnails: each.thumbnails, ..Reading::default() },

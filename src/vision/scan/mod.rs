@@ -1,5 +1,6 @@
 //! Runs the search and a recogniser over a recording in as few readings as it can, and caches the result.
 
+mod late;
 mod by_art;
 mod cache;
 mod moving;

@@ -1,10 +1,10 @@
 //! Follows what moves, where the places that were read do not account for the recording, and merges the two.
 
-use super::pass::{self, Scanner};
+use super::pass::{Pass, Scanner};
 use super::sightings::Sighting;
-use crate::base::{Millis, Region, Result, quantile, share};
-use crate::footage::excerpt::{Excerpt, Threads};
-use crate::footage::picture::Planar;
+use crate::base::{Millis, Region, Result, share};
+
+
 use crate::footage::timeline::Timeline;
 use crate::vision::follow::lanes::Lane;
 use crate::vision::follow::{Followed, Follower, Trail};
@@ -12,10 +12,9 @@ use crate::vision::recogniser::{NoChanges, Reading};
 
 /// A loop that is seen in one place for this share of the recording stands still.
 const STANDING: f64 = 0.7;
-/// Beside such a loop, the whole recording is followed only if something else is found in this much of its start.
+/// Beside such a loop, or along with the search for one, the whole recording is followed only if something else is found in this much of its start.
 const TRIAL: Millis = Millis(4000.0);
-/// A camera that strays no further than this, in pixels, is still.
-const STILL_CAMERA: f32 = 4.0;
+
 /// `--at` picks a subject that is first seen this near, in pixels, and this soon.
 const POINTING: (u32, Millis) = (12, Millis(1000.0));
 
@@ -27,53 +26,54 @@ pub struct InPlace<'a> {
     pub ignore: &'a [Region],
     /// What the user pointed at or drew round.
     pub pointed: Option<Region>,
+pub trial: Option<Followed>,
+pub followed: Option<Followed>,
 }
 
-/// Where something is followed, `still` becomes the first picture: that is where `--at` points.
-pub fn with_followed(scanner: &Scanner, found: InPlace, still: &mut Planar) -> Result<Vec<Sighting>> {
-    let InPlace { mut sightings, motion, timeline, ignore, pointed } = found;
-    let (start, end) = (timeline.stamps[0].time, timeline.stamps[timeline.stamps.len() - 1].time);
+/// One reading, which also keeps `regions` and may search.
+pub fn follow(scanner: &Scanner, ignore: &[Region], regions: &[Region], searching: bool) -> Result<(Pass, Followed)> {
+    let (pass, follower) = scanner.watched(regions, searching, || Follower::new(scanner.footage.size, ignore), Follower::push)?;
+    let followed = follower.finish(pass.timeline.frame(), pass.timeline.rounding);
+    Ok((pass, followed))
+}
+
+/// Follows the start, if there is `motion` away from the loops that are `standing`.
+pub fn trial(scanner: &Scanner, ignore: &[Region], standing: &[Region], motion: &[Region]) -> Option<Followed> {
+    let roams = |patch: &Region| standing.iter().all(|region| region.hull(*patch).area() > 2 * region.area());
+    motion.iter().any(roams).then(|| Some(follow(&scanner.opening(TRIAL), ignore, &[], false).ok()?.1))?
+}
+
+pub fn has_subjects(followed: &Followed, standing: &[Region]) -> bool {
+    followed.lanes.iter().any(|lane| is_new(lane, standing))
+}
+
+fn is_new(lane: &Lane, standing: &[Region]) -> bool {
+    !standing.iter().any(|&region| lies_in(lane, region) > 0.5)
+}
+
+pub fn with_followed(scanner: &Scanner, found: InPlace) -> Result<Vec<Sighting>> {
+let InPlace { mut sightings, motion, timeline, ignore, pointed, trial: tried, followed } = found;
+let (start, end) = (timeline.stamps[0].time, timeline.stamps[timeline.stamps.len() - 1].time);
     let stands = |sighting: &Sighting| {
-        looping_time(&sighting.reading) >= STANDING * (end - start).0 && !fades(&sighting.reading, timeline.frame())
+        looping_time(&sighting.reading) >= STANDING * (end - start).0
     };
     let standing = Vec::from_iter(sightings.iter().filter(|sighting| stands(sighting)).map(|sighting| sighting.region));
-    let mut first_picture = None;
-    let mut follow = |scanner: &Scanner| {
-        let mut follower = Follower::new(scanner.footage.size, ignore);
-        let threads = if timeline.damaged_spans().is_empty() { Threads::Many } else { Threads::One };
-        scanner.footage.read(scanner.excerpt, threads, &mut |picture, stamp, share| {
-            (scanner.progress)(share.clamp(0.0, 1.0));
-            first_picture.get_or_insert_with(|| pass::still_of(picture));
-            follower.push(picture, stamp);
-            Ok(())
-        })?;
-        Result::Ok(follower.finish(timeline.frame(), timeline.rounding))
-    };
-    let is_new = |lane: &Lane| !standing.iter().any(|&region| lies_in(lane, region) > 0.5);
     let is_worth_it = match (pointed, sightings.first()) {
         (Some(_), Some(first)) => !stands(first) && first.reading.blank != Some(NoChanges::Still),
         _ if standing.is_empty() => !motion.is_empty(),
-        _ => {
-            let roams = |patch: &Region| standing.iter().all(|region| region.hull(*patch).area() > 2 * region.area());
-            let trial =
-                Excerpt { to: Some(end).filter(|&end| end < start + TRIAL).or(Some(start + TRIAL)), ..scanner.excerpt };
-            motion.iter().any(roams)
-                && follow(&Scanner { excerpt: trial, progress: &|_| (), ..*scanner })?.lanes.iter().any(is_new)
-        }
+        _ => followed.is_some() || tried.or_else(|| trial(scanner, ignore, &standing, motion)).is_some_and(|trial| has_subjects(&trial, &standing)),
     };
     if !is_worth_it {
         return Ok(sightings);
     }
 
-    let followed = follow(scanner)?;
-    let camera_moves = followed.camera_travel > STILL_CAMERA;
+    let again = || Ok(follow(&Scanner { progress: scanner.progress, ..scanner.aside(scanner.excerpt) }, ignore, &[], false)?.1);
+let followed = followed.map_or_else(again, Result::Ok)?;
+let camera_moves = followed.camera_moves();
     let subject = pointed.and_then(|pointed| pointed_at(&followed, pointed, start, scanner.footage.size));
     let last_seen = followed.trails.iter().rfind(|trail| Some(trail.subject) == subject).map(|trail| trail.last);
     let mut lanes = followed.lanes;
-    lanes.retain(is_new);
-    if let Some(first) = first_picture.filter(|_| !lanes.is_empty()) {
-        *still = first;
-    }
+    lanes.retain(|lane| is_new(lane, &standing));
     let is_chosen = |lane: &Lane| subject.is_some_and(|subject| lane.subjects.contains(&subject));
     let is_followed = lanes.iter().any(is_chosen);
     // What a fixed place shows of something that passes through it is no animation.
@@ -107,14 +107,6 @@ pub fn with_followed(scanner: &Scanner, found: InPlace, still: &mut Planar) -> R
     }));
     sightings.sort_by_key(|sighting| !sighting.chosen);
     Ok(sightings)
-}
-
-/// Whether its changes are blurred and some of its poses very brief. Those may be stages of a fade, which following
-/// takes for one change.
-fn fades(reading: &Reading, frame: Millis) -> bool {
-    let holds =
-        |share| quantile(reading.observation.pairs().map(|(start, end)| (end.time - start.time) / frame), share);
-    reading.observation.window() > frame * 1.5 && holds(0.15).is_some_and(|brief| brief < 2.5) && holds(0.5) > Some(3.5)
 }
 
 /// For how long a reading's poses, or failing those its laps, come round, in ms.

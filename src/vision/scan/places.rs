@@ -3,13 +3,16 @@
 use super::pass::{Pass, Scanner};
 use crate::base::{Millis, Region, Result};
 use crate::footage::excerpt::Excerpt;
+use crate::vision::follow::Followed;
 use crate::vision::patch_store::PatchStore;
+use super::late::{self, serves};
+use super::moving;
 use crate::vision::search::{Candidate, Found};
 
 /// What moves in this much of the start is kept during the search.
 const PRELUDE: Millis = Millis(3000.0);
-/// Kept round what the prelude saw, in case later poses reach further.
-const PRELUDE_MARGIN: u32 = 8;
+/// With more late starts than this, one second reading costs less than going back for each.
+const MOST_LATE: usize = 4;
 /// The clearest is kept with this margin too: on busy ground, a short look shows only the middle of a sprite.
 const WIDE_MARGIN: u32 = 24;
 /// `--at` picks an animation this near, or else looks at this much round the point.
@@ -20,49 +23,81 @@ pub struct Places {
     /// Each with the index of the store that holds it.
     pub candidates: Vec<(Candidate, usize)>,
     pub motion: Vec<Region>,
+/// The start, and the whole, if they have been followed on the way.
+pub trial: Option<Followed>,
+pub followed: Option<Followed>,
 }
 
 pub fn given(scanner: &Scanner, region: Region) -> Result<Places> {
     let candidates = vec![(Candidate::whole(region), 0)];
-    Ok(Places { pass: scanner.pass(&[region], false)?, candidates, motion: Vec::new() })
+    Ok(Places { pass: scanner.pass(&[region], false)?, candidates, motion: Vec::new(), trial: None, followed: None })
 }
 
 pub fn find(scanner: &Scanner, ignore: &[Region], at: Option<Region>) -> Result<Places> {
     let size = scanner.footage.size;
-    let search = |scanner: &Scanner, kept: &[Region]| -> Result<(Pass, Found)> {
-        let mut pass = scanner.pass(kept, true)?;
-        let mut found = pass.search.take().map(|search| search.finish(ignore)).unwrap_or_default();
-        at.iter().for_each(|&point| put_first(&mut found.candidates, point, size));
-        Ok((pass, found))
-    };
-    let end = scanner.excerpt.from.unwrap_or_default() + PRELUDE;
-    let prelude = Excerpt { to: scanner.excerpt.to.filter(|&to| to < end).or(Some(end)), ..scanner.excerpt };
-    // A recording may have no picture at all in so short a time.
-    let early = search(&Scanner { excerpt: prelude, progress: &|_| (), ..*scanner }, &[])
-        .map_or(Vec::new(), |(_, found)| found.candidates);
-    let close = early.iter().map(|candidate| candidate.region.padded(PRELUDE_MARGIN, size));
-    let wide = early.first().map(|clearest| clearest.region.padded(WIDE_MARGIN, size));
-    let kept: Vec<Region> = close.chain(wide).collect();
-    let (mut pass, found) = search(scanner, &kept)?;
+    let finished = |pass: &mut Pass| {
+    let mut found = pass.search.take()?.finish(ignore);
+    at.iter().for_each(|&point| put_first(&mut found.candidates, point, size));
+    Some(found)
+};
+// A recording may have no picture at all in so short a time.
+let mut early: Found = scanner.opening(PRELUDE).pass(&[], true).ok().and_then(|mut pass| finished(&mut pass)).unwrap_or_default();
+let standing = Vec::from_iter(early.candidates.iter().filter(|each| each.is_a_clear_loop()).map(|each| each.region));
+let trial = moving::trial(scanner, ignore, &standing, &early.motion);
+let (camera_moves, has_subjects) = trial.as_ref().map_or((false, false), |trial| (trial.camera_moves(), moving::has_subjects(trial, &standing)));
+// Under a moving camera every tile is busy, and following finds whatever a search of them would.
+let searching = !(camera_moves && has_subjects);
+if !searching {
+    let mut nth = 0..;
+    early.candidates.retain(|each| (nth.next() == Some(0) && at.is_some()) | each.is_a_clear_loop());
+}
 
-    let (candidates, unforeseen) = allot(found.candidates, &kept);
-    if !unforeseen.is_empty() {
-        pass.stores.append(&mut scanner.pass(&unforeseen, false)?.stores);
+let close = early.candidates.iter().map(|candidate| candidate.region.padded(late::MARGIN, size));
+let wide = early.candidates.first().map(|clearest| clearest.region.padded(WIDE_MARGIN, size));
+let kept: Vec<Region> = close.chain(wide).collect();
+let (mut pass, followed) = match has_subjects || camera_moves && standing.is_empty() {
+    true => moving::follow(scanner, ignore, &kept, searching).map(|(pass, followed)| (pass, Some(followed)))?,
+    false => (scanner.pass(&kept, true)?, None),
+};
+let found = finished(&mut pass).unwrap_or(early);
+complete_late_starts(scanner, &mut pass, &found.candidates);
+let (candidates, unforeseen) = allot(found.candidates, &Vec::from_iter(pass.stores.iter().map(PatchStore::region)));
+if !unforeseen.is_empty() {
+    pass.stores.append(&mut scanner.pass(&unforeseen, false)?.stores);
+}
+Ok(Places { pass, candidates, motion: found.motion, trial, followed })
+}
+
+/// Adds a store for each candidate that has none, if all of those were noticed on the way.
+fn complete_late_starts(scanner: &Scanner, pass: &mut Pass, candidates: &[Candidate]) -> Option<()> {
+    let mut pieces = std::mem::take(&mut pass.pieces);
+    let has_none = |candidate: &&Candidate| !candidate.doubtful && !pass.stores.iter().any(|store| serves(store.region(), candidate));
+    let with_region = |candidate: &Candidate| {
+        let longest = pieces.iter().filter(|piece| serves(piece.store.region(), candidate)).max_by_key(|piece| piece.store.pictures())?;
+        Some((longest.store.region(), candidate.woke))
+    };
+    let mut late: Vec<(Region, usize)> = candidates.iter().filter(has_none).map(with_region).collect::<Option<_>>()?;
+    (late.len() <= MOST_LATE).then_some(())?;
+    late.sort_by_key(|&(_, woke)| woke);
+    let stamps = &pass.timeline.stamps;
+    for (region, woke) in late {
+        let read = |first: usize, last: usize| {
+            let excerpt = Excerpt { from: Some(stamps[first].time), to: Some(stamps[last].time) };
+            scanner.aside(excerpt).pass(&[region], false).ok()?.stores.pop()
+        };
+        let own = pieces.extract_if(.., |piece| piece.store.region() == region).collect();
+        pass.stores.extend(late::completed(own, woke, stamps.len(), read));
     }
-    Ok(Places { pass, candidates, motion: found.motion })
+    Some(())
 }
 
 /// Gives each candidate one of the `kept` regions, or else one of those returned, which are numbered on from them and
 /// cost a second reading. A doubtful candidate is not worth that.
 fn allot(candidates: Vec<Candidate>, kept: &[Region]) -> (Vec<(Candidate, usize)>, Vec<Region>) {
     let mut unforeseen = Vec::new();
-    let with_reel = |candidate: Candidate| {
-        let serves = |&store: &usize| {
-            kept[store].contains(candidate.core)
-                && PatchStore::scale_for(kept[store]) <= PatchStore::scale_for(candidate.region) + 1
-        };
+    let with_store = |candidate: Candidate| {
         // The closest round it, since a neighbour's may hold it too.
-        match (0..kept.len()).filter(serves).min_by_key(|&store| kept[store].hull(candidate.region).area()) {
+        match (0..kept.len()).filter(|&store| serves(kept[store], &candidate)).min_by_key(|&store| kept[store].hull(candidate.region).area()) {
             Some(store) => Some((Candidate { region: kept[store].overlap(candidate.region)?, ..candidate }, store)),
             None if candidate.doubtful => None,
             None => {
@@ -71,7 +106,7 @@ fn allot(candidates: Vec<Candidate>, kept: &[Region]) -> (Vec<(Candidate, usize)
             }
         }
     };
-    (candidates.into_iter().filter_map(with_reel).collect(), unforeseen)
+    (candidates.into_iter().filter_map(with_store).collect(), unforeseen)
 }
 
 fn put_first(candidates: &mut Vec<Candidate>, point: Region, size: [u32; 2]) {

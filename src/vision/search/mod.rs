@@ -30,11 +30,17 @@ pub struct Candidate {
     pub masks: Vec<Region>,
     /// Probably an echo or scenery, while another candidate is clear.
     pub doubtful: bool,
+/// Its tiles were seen to loop.
+pub loops: bool,
+/// Nothing in it moves plainly before this picture.
+pub woke: usize,
 }
 
 impl Candidate {
+pub fn is_a_clear_loop(&self) -> bool { self.loops && !self.doubtful }
+
     pub fn whole(region: Region) -> Self {
-        Self { region, core: region, masks: Vec::new(), doubtful: false }
+        Self { region, core: region, masks: Vec::new(), doubtful: false, loops: false, woke: 0 }
     }
 }
 
@@ -46,6 +52,7 @@ pub struct Found {
     pub motion: Vec<Region>,
 }
 
+#[derive(Clone)]
 pub struct Search {
     size: [u32; 2],
     tiles: Tiles,
@@ -129,6 +136,8 @@ impl Search {
         let largest = group.tiles.iter().copied().map(size).max().unwrap_or(0);
         let plain: Vec<usize> = group.tiles.iter().copied().filter(|&tile| 10 * size(tile) >= largest).collect();
         let masks = masked.map(|tile| tiles.region(tile)).collect();
-        Candidate { core: bounding(tiles, &plain), masks, ..Candidate::whole(region) }
+        let moved = group.tiles.iter().map(|&tile| &tiles.tiles[tile]).filter(|tile| tile.moves > 0);
+let woke = moved.map(|tile| tile.woke as usize).min().unwrap_or(0);
+Candidate { core: bounding(tiles, &plain), masks, loops: true, woke, ..Candidate::whole(region) }
     }
 }

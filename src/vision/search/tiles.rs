@@ -1,5 +1,6 @@
 //! Follows every 8 x 8 tile of the picture through six bytes: the mean luma of its quarters, and its colour.
 
+use crate::base::simd::vectorised;
 use super::recurrence::{self, Event, Recurrence};
 use crate::base::Region;
 use crate::footage::picture::{Picture, Plane};
@@ -26,6 +27,8 @@ pub struct Tile {
     /// Pictures in which it moved plainly, and plain moves that ended in a hold.
     pub moves: u32,
     holds: u32,
+/// The picture of its first plain move.
+pub woke: u32,
     /// How often its events were looked through, and how often they showed a loop.
     looks: u32,
     loops: u32,
@@ -35,6 +38,7 @@ pub struct Tile {
     leaving: Option<(Means, u32, bool)>,
 }
 
+#[derive(Clone)]
 pub struct Tiles {
     pub columns: usize,
     pub tiles: Vec<Tile>,
@@ -77,6 +81,11 @@ impl Tiles {
     }
 
     pub fn push(&mut self, picture: &Picture, stamp: Stamp, frame: u32) {
+vectorised(#[inline(always)] || self.take_in(picture, stamp, frame));
+}
+
+#[inline(always)]
+fn take_in(&mut self, picture: &Picture, stamp: Stamp, frame: u32) {
         let columns = self.columns;
         let [mut upper, mut lower, mut u, mut v] = [2, 2, 1, 1].map(|blocks| vec![0u8; blocks * columns]);
         let [mut now, mut moved] = [0; 2].map(|_| vec![Means::default(); columns]);
@@ -102,7 +111,8 @@ impl Tiles {
                     let tile = &mut self.tiles[tiles.start + column];
                     if moves {
                         tile.leaving.get_or_insert((before[column], frame, stamp.key));
-                        tile.moves += u32::from(reaches(*moved, if stamp.key { PULSE } else { PLAIN_MOVE }));
+                        tile.woke = if tile.moves == 0 { self.pictures } else { tile.woke };
+tile.moves += u32::from(reaches(*moved, if stamp.key { PULSE } else { PLAIN_MOVE }));
                     } else {
                         tile.settle(now[column]);
                     }
@@ -118,7 +128,8 @@ impl Tiles {
     pub fn append(&mut self, next: Self) {
         for ((tile, &means), next) in self.tiles.iter_mut().zip(&self.means).zip(next.tiles) {
             tile.settle(means);
-            tile.append(next);
+            tile.woke = if tile.moves == 0 { next.woke + self.pictures - 1 } else { tile.woke };
+tile.append(next);
         }
         (self.means, self.moving) = (next.means, next.moving);
         self.pictures += next.pictures - 1;
@@ -199,6 +210,7 @@ fn distance(a: Means, b: Means) -> u8 {
 }
 
 /// The means of a row of 4 x 4 blocks. Each word of four pixels is summed in two halves, which vectorises.
+#[inline(always)]
 fn block_means(plane: Plane, top: usize, means: &mut [u8]) {
     let [a, b, c, d] = [0, 1, 2, 3].map(|row| plane.row(top + row, 0..4 * means.len()).as_chunks::<4>().0);
     let pairs = |pixels: &[u8; 4]| {
