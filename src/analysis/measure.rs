@@ -1,8 +1,9 @@
 //! One recording, from its file to what it shows.
 
+use super::given::{self, Knowledge};
 use super::measurement::Measurement;
 use super::run::RunOptions;
-use super::{given, learnt, pacing, recognised};
+use super::{learnt, pacing, recognised};
 use crate::base::{Error, Result};
 use crate::footage;
 use crate::footage::excerpt::Excerpt;
@@ -12,10 +13,29 @@ use crate::vision::poses::Learner;
 use crate::vision::scan;
 use crate::vision::scan::request::Request;
 
+/// What is the same for every part of a recording, and costs a reading of its files.
+pub struct Prepared {
+    known: Knowledge,
+    /// A CSV's comes with its rows.
+    hash: Option<String>,
+}
+
+impl Prepared {
+    pub fn of(recording: &Recording) -> Result<Self> {
+        let known = given::knowledge(&recording.settings)?;
+        let hash = (recording.kind != InputKind::Csv).then(|| footage::content_hash(&recording.path)).transpose()?;
+        Ok(Self { known, hash })
+    }
+}
+
 /// With `needs_updates`, the update rate is measured over the whole recording whatever else is given.
-pub fn measure(recording: &Recording, needs_updates: bool, run: RunOptions) -> Result<Measurement> {
+pub fn measure(
+    recording: &Recording,
+    Prepared { known, hash }: &Prepared,
+    needs_updates: bool,
+    run: RunOptions,
+) -> Result<Measurement> {
     let settings = &recording.settings;
-    let known = given::knowledge(settings)?;
     let (given, is_ambiguous) = (known.ticks.as_ref(), known.ticks.is_none() && !known.art.is_empty());
     let which_animation = |cause: &str| {
         Error::bad_option(
@@ -24,16 +44,7 @@ pub fn measure(recording: &Recording, needs_updates: bool, run: RunOptions) -> R
         )
         .in_file(&recording.path)
     };
-    let mut measurement = if recording.kind == InputKind::Csv {
-        let (table, hash) = recording.table()?;
-        let measurement = Measurement::blank(recording, hash);
-        match table {
-            CsvRows::Counts(holds) => measurement.of_counts(holds),
-            CsvRows::Events(_) if is_ambiguous => return Err(which_animation("it has no pictures")),
-            CsvRows::Events(observation) => measurement.of_events(observation, given),
-        }
-    } else {
-        let hash = footage::content_hash(&recording.path)?;
+    let mut measurement = if let Some(hash) = hash {
         let request = Request {
             fps: settings.fps,
             excerpt: Excerpt { from: settings.from, to: settings.to },
@@ -45,8 +56,8 @@ pub fn measure(recording: &Recording, needs_updates: bool, run: RunOptions) -> R
             updates_for: (!needs_updates && (given.is_some() || is_ambiguous)).then_some(pacing::GLIMPSE),
         };
         let progress = |share| (run.progress)(&recording.name, share);
-        let scan = scan::scan(&recording.path, request, &hash, run.cache, &progress)?;
-        let blank = pacing::with_updates(Measurement::blank(recording, hash).of_footage(&scan), &scan);
+        let scan = scan::scan(&recording.path, request, hash, run.cache, &progress)?;
+        let blank = pacing::with_updates(Measurement::blank(recording, hash.clone()).of_footage(&scan), &scan);
         match scan.matches.is_empty() {
             false => recognised::measure(blank, &scan, &known.art),
             true if is_ambiguous => return Err(which_animation("none of the art is at the place given")),
@@ -57,10 +68,18 @@ pub fn measure(recording: &Recording, needs_updates: bool, run: RunOptions) -> R
                 measurement
             }
         }
+    } else {
+        let (table, hash) = recording.table()?;
+        let measurement = Measurement::blank(recording, hash);
+        match table {
+            CsvRows::Counts(holds) => measurement.of_counts(holds),
+            CsvRows::Events(_) if is_ambiguous => return Err(which_animation("it has no pictures")),
+            CsvRows::Events(observation) => measurement.of_events(observation, given),
+        }
     };
     if measurement.found.animation.name.is_none() {
-        measurement.found.sprite_frames = known.drawings;
+        measurement.found.sprite_frames = known.drawings.clone();
     }
-    measurement.found.warnings.extend(known.warnings);
+    measurement.found.warnings.extend(known.warnings.iter().cloned());
     Ok(measurement)
 }

@@ -25,10 +25,13 @@ use crate::job::Job;
 use crate::job::recording::Recording;
 use findings::{Findings, RecordingFindings};
 
+use measure::Prepared;
 use run::RunOptions;
 
 pub fn analyze(job: &Job, run: RunOptions) -> Result<Findings> {
-    let all = job.recordings.iter().map(|recording| measure::measure(recording, conclusion::needs_updates(job), run));
+    let measured =
+        |recording| measure::measure(recording, &Prepared::of(recording)?, conclusion::needs_updates(job), run);
+    let all = job.recordings.iter().map(measured);
     Ok(conclusion::conclude(job, all.collect::<Result<_>>()?))
 }
 
@@ -39,5 +42,8 @@ pub fn analyze_quickly(job: &Job, run: RunOptions) -> Result<Findings> {
 
 /// One recording alone, with no claims: its findings for each animation that could be meant, the clearest first.
 pub fn measure(recording: &Recording, run: RunOptions) -> Result<Vec<RecordingFindings>> {
-    Ok(measure::measure(recording, false, run)?.subjects().map(|each| each.found.clone()).collect())
+    Ok(measure::measure(recording, &Prepared::of(recording)?, false, run)?
+        .subjects()
+        .map(|each| each.found.clone())
+        .collect())
 }

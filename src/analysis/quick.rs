@@ -4,7 +4,7 @@
 
 use super::conclusion::{conclude, needs_updates};
 use super::findings::Findings;
-use super::measure::measure;
+use super::measure::{Prepared, measure};
 use super::measurement::Measurement;
 use super::run::RunOptions;
 use crate::base::{Millis, Result, text};
@@ -23,6 +23,7 @@ const PLACES: [f64; 2] = [0.25, 0.75];
 /// `None` where only reading it all will do.
 pub fn decide(job: &Job, run: RunOptions) -> Result<Option<Findings>> {
     let extents: Vec<Option<[Millis; 2]>> = job.recordings.iter().map(extent).collect::<Result<_>>()?;
+    let mut prepared: Vec<Prepared> = Vec::new();
     for length in (0..).map(|round| FIRST_PART * GROWTH.powi(round)) {
         // Parts that come to more than half save too little.
         let extents =
@@ -30,10 +31,13 @@ pub fn decide(job: &Job, run: RunOptions) -> Result<Option<Findings>> {
         if extents.iter().all(Option::is_none) {
             break;
         }
+        if prepared.is_empty() {
+            prepared = job.recordings.iter().map(Prepared::of).collect::<Result<_>>()?;
+        }
         let read = |place: f64| -> Result<Vec<Measurement>> {
             let parts =
                 job.recordings.iter().zip(&extents).map(|(recording, &extent)| part(recording, extent, place, length));
-            parts.map(|part| measure(&part, needs_updates(job), run)).collect()
+            parts.zip(&prepared).map(|(part, prepared)| measure(&part, prepared, needs_updates(job), run)).collect()
         };
         let [first, second] = [conclude(job, read(PLACES[0])?), conclude(job, read(PLACES[1])?)];
         let (mut answer, check) = if is_decided(&first) { (first, second) } else { (second, first) };

@@ -1,6 +1,5 @@
 //! What every layer needs: errors, files, units, and values as people type and read them.
 
-pub mod simd;
 mod error;
 pub mod fraction;
 pub mod input;
@@ -10,6 +9,7 @@ pub mod options;
 pub mod output;
 mod raw;
 mod region;
+pub mod simd;
 pub mod text;
 mod time;
 pub mod values;

@@ -1,7 +1,7 @@
 //! Pictures as 8-bit luma and half-size chroma planes, which is how decoders deliver nearly all of them.
 
-use crate::base::simd::vectorised;
 use crate::base::Region;
+use crate::base::simd::vectorised;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use image::{Rgb, RgbImage, RgbaImage};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -42,39 +42,41 @@ impl<'a> Plane<'a> {
 
     /// Appends the mean of each `scale` x `scale` cell of `area`, repeating the last cell out to `cells`.
     #[inline(always)]
-fn shrink(self, area: Region, scale: usize, cells: [u32; 2], out: &mut Vec<u8>) {
-    let [x, y, width, height] = <[u32; 4]>::from(area).map(|value| value as usize);
-    // Even a whole 8K picture is scaled by less than the 257 that would overflow these.
-    let mut sums = vec![0u16; if scale == 1 { 0 } else { width }];
-    for cell_row in 0..cells[1] as usize {
-        let top = (cell_row * scale).min(height - 1);
-        let rows = y + top..y + (top + scale).min(height);
-        let (start, end) = (out.len(), out.len() + cells[0] as usize);
-        if scale == 1 {
-            out.extend_from_slice(self.row(rows.start, x..x + width));
-        } else {
-            sums.fill(0);
-            for row in rows.clone() {
-                for (sum, &level) in sums.iter_mut().zip(self.row(row, x..x + width)) { *sum += u16::from(level); }
+    fn shrink(self, area: Region, scale: usize, cells: [u32; 2], out: &mut Vec<u8>) {
+        let [x, y, width, height] = <[u32; 4]>::from(area).map(|value| value as usize);
+        // Even a whole 8K picture is scaled by less than the 257 that would overflow these.
+        let mut sums = vec![0u16; if scale == 1 { 0 } else { width }];
+        for cell_row in 0..cells[1] as usize {
+            let top = (cell_row * scale).min(height - 1);
+            let rows = y + top..y + (top + scale).min(height);
+            let (start, end) = (out.len(), out.len() + cells[0] as usize);
+            if scale == 1 {
+                out.extend_from_slice(self.row(rows.start, x..x + width));
+            } else {
+                sums.fill(0);
+                for row in rows.clone() {
+                    for (sum, &level) in sums.iter_mut().zip(self.row(row, x..x + width)) {
+                        *sum += u16::from(level);
+                    }
+                }
+                out.resize(start + width.div_ceil(scale), 0);
+                let means = &mut out[start..];
+                // The scales that 720p, 1080p, 1440p and 4K are followed at.
+                let done = match (scale, rows.len()) {
+                    (2, 2) => square_means::<2>(&sums, means),
+                    (3, 3) => square_means::<3>(&sums, means),
+                    (4, 4) => square_means::<4>(&sums, means),
+                    (6, 6) => square_means::<6>(&sums, means),
+                    _ => 0,
+                };
+                for (mean, cell) in means[done..].iter_mut().zip(sums[done * scale..].chunks(scale)) {
+                    let count = (cell.len() * rows.len()) as u32;
+                    *mean = ((cell.iter().map(|&sum| u32::from(sum)).sum::<u32>() + count / 2) / count) as u8;
+                }
             }
-            out.resize(start + width.div_ceil(scale), 0);
-            let means = &mut out[start..];
-            // The scales that 720p, 1080p, 1440p and 4K are followed at.
-            let done = match (scale, rows.len()) {
-                (2, 2) => square_means::<2>(&sums, means),
-                (3, 3) => square_means::<3>(&sums, means),
-                (4, 4) => square_means::<4>(&sums, means),
-                (6, 6) => square_means::<6>(&sums, means),
-                _ => 0,
-            };
-            for (mean, cell) in means[done..].iter_mut().zip(sums[done * scale..].chunks(scale)) {
-                let count = (cell.len() * rows.len()) as u32;
-                *mean = ((cell.iter().map(|&sum| u32::from(sum)).sum::<u32>() + count / 2) / count) as u8;
-            }
+            out.resize(end, out[out.len() - 1]);
         }
-        out.resize(end, out[out.len() - 1]);
     }
-}
 }
 
 /// The means of whole cells from the sums of their columns, and how many there are. A side that is known vectorises.
@@ -82,7 +84,11 @@ fn shrink(self, area: Region, scale: usize, cells: [u32; 2], out: &mut Vec<u8>) 
 fn square_means<const SIDE: usize>(sums: &[u16], means: &mut [u8]) -> usize {
     let (cells, count) = (sums.as_chunks::<SIDE>().0, (SIDE * SIDE) as u16);
     for (mean, cell) in means.iter_mut().zip(cells) {
-        *mean = ((cell.iter().sum::<u16>() + count / 2) / count) as u8;
+        let mut sum = count / 2;
+        for column in cell {
+            sum += column;
+        }
+        *mean = (sum / count) as u8;
     }
     cells.len()
 }
@@ -93,10 +99,15 @@ impl Picture<'_> {
         let size = [region.width.div_ceil(scale), region.height.div_ceil(scale)];
         let half = Region::from([region.x / 2, region.y / 2, region.width.div_ceil(2), region.height.div_ceil(2)]);
         let mut bytes = Vec::with_capacity(Planar::byte_count(size));
-        vectorised(#[inline(always)] || {
-self.planes[0].shrink(region, scale as usize, size, &mut bytes);
-for plane in &self.planes[1..] { plane.shrink(half, scale as usize, size.map(|side| side.div_ceil(2)), &mut bytes); }
-});
+        vectorised(
+            #[inline(always)]
+            || {
+                self.planes[0].shrink(region, scale as usize, size, &mut bytes);
+                for plane in &self.planes[1..] {
+                    plane.shrink(half, scale as usize, size.map(|side| side.div_ceil(2)), &mut bytes);
+                }
+            },
+        );
         Planar { size, bytes }
     }
 }

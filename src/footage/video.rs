@@ -166,7 +166,7 @@ impl<'a> Video<'a> {
     pub fn start(&self, excerpt: Excerpt, threads: Threads) -> Start {
         // With --fps a picture's time is its index, which only reading from the start can tell.
         let lead = if self.seekable_length.is_some() { EXACT_SEEK_LEAD } else { SEEK_LEAD };
-let seek = excerpt.from.filter(|&from| from > lead && self.overrule.is_none()).map(|from| from - lead);
+        let seek = excerpt.from.filter(|&from| from > lead && self.overrule.is_none()).map(|from| from - lead);
         // Without an index, a seek may land after the last keyframe there is, or on none.
         let lands = |&seek: &Millis| {
             self.seekable_length.is_some() || self.keyframe_before(seek).is_some_and(|key| key <= seek + SEEK_LEAD)

@@ -28,8 +28,9 @@ pub fn write(folder: &Path, findings: &Findings, command: &str) -> Result<()> {
     let (figures, data) = rayon::join(|| Figures::of(findings), || data_files(findings));
     let figures = figures?;
     let names: Vec<&str> = data.iter().map(|(name, _)| name.as_str()).collect();
-    let page = page::of(findings, &figures, &names, command)?;
-    let texts = [("summary.md", case::markdown(findings, command)), ("index.html", page)];
+    let markdown = case::markdown(findings, command);
+    let page = page::of(findings, &figures, &names, command, &markdown)?;
+    let texts = [("summary.md", markdown), ("index.html", page)];
     // The page goes last, and stands alone, so that an interrupted run leaves the last one whole.
     let files = figures.into_files().chain(data).chain(texts.map(|(name, text)| (name.to_owned(), text.into_bytes())));
     output::write_folder(folder, "report", &files.collect::<Vec<_>>())

@@ -24,7 +24,7 @@ struct Page<'a> {
     subject: String,
     show: Option<Show>,
     assumptions: Vec<String>,
-    markdown: String,
+    markdown: &'a str,
     remarks: Vec<String>,
     warnings: Vec<String>,
     claims: Vec<ClaimView>,
@@ -81,7 +81,13 @@ struct Outline {
     options: String,
 }
 
-pub fn of(findings: &Findings, figures: &Figures, data_files: &[&str], command: &str) -> Result<String> {
+pub fn of(
+    findings: &Findings,
+    figures: &Figures,
+    data_files: &[&str],
+    command: &str,
+    markdown: &str,
+) -> Result<String> {
     let note = findings.note.as_deref().unwrap_or("").replace("\r\n", "\n");
     let recordings = findings.recordings.iter().enumerate();
     let Answer { label, interval, about } = case::answer(findings);
@@ -99,7 +105,7 @@ pub fn of(findings: &Findings, figures: &Figures, data_files: &[&str], command: 
             .map_or("as recorded".into(), text::plain),
         show: Show::of_claims(findings).filter(|show| show.has_rivals() || !case::is_about_updates(findings)),
         assumptions: case::assumptions(findings).iter().map(|clause| text::plain(clause)).collect(),
-        markdown: case::markdown(findings, command),
+        markdown,
         remarks: findings.remarks.iter().map(|remark| text::plain(remark)).collect(),
         warnings: wording::warnings(findings),
         claims: findings.claims.iter().map(ClaimView::of).collect(),

@@ -47,18 +47,22 @@ impl PatchStore {
         Self { region, scale, entries: Vec::new(), latest, patches }
     }
 
-    pub fn region(&self) -> Region { self.region }
+    pub fn region(&self) -> Region {
+        self.region
+    }
 
-pub fn pictures(&self) -> usize { self.entries.last().map_or(0, |last| last.last() + 1) }
+    pub fn pictures(&self) -> usize {
+        self.entries.last().map_or(0, |last| last.last() + 1)
+    }
 
-/// As if its first picture had been there for so many before.
-pub fn led_in(mut self, pictures: usize) -> Self {
-    self.entries[0].length += pictures;
-    self.entries[1..].iter_mut().for_each(|entry| entry.first += pictures);
-    self
-}
+    /// As if its first picture had been there for so many before.
+    pub fn led_in(mut self, pictures: usize) -> Self {
+        self.entries[0].length += pictures;
+        self.entries[1..].iter_mut().for_each(|entry| entry.first += pictures);
+        self
+    }
 
-pub fn size(&self) -> [u32; 2] {
+    pub fn size(&self) -> [u32; 2] {
         self.latest.size
     }
 

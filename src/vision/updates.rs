@@ -64,9 +64,11 @@ impl Newness {
     }
 
     /// One that looks at nothing.
-pub fn none() -> Self { Self::new(Region::whole([0, 0]), &[], REACH, None) }
+    pub fn none() -> Self {
+        Self::new(Region::whole([0, 0]), &[], REACH, None)
+    }
 
-pub fn push(&mut self, picture: &Picture, stamp: Stamp) {
+    pub fn push(&mut self, picture: &Picture, stamp: Stamp) {
         if self.is_open.is_empty() || self.until.is_some_and(|until| stamp.time > until) {
             return;
         }

@@ -59,9 +59,9 @@ impl<'a> Character<'a> {
         Self { art, area, neighbours, successors, stencils: Mutex::default() }
     }
 
-    /// The picture's pixels to a cell.
+    /// The picture's pixels to a cell. Cells much smaller than the art's own pixels would add work and no detail.
     pub fn scale(&self, detail: Detail, zoom: f32) -> u32 {
-        ((zoom * (self.area / detail as u32 as f32).sqrt()).round() as u32).max(1)
+        ((zoom * (self.area / detail as u32 as f32).sqrt()).round() as u32).max(zoom as u32).max(1)
     }
 
     /// With cells about as large as those of a canvas at `scale`.

@@ -57,6 +57,9 @@ pub fn find(foreground: &Grid) -> Vec<Extent> {
     let mut cells: Vec<f32> = (0..columns * rows).map(share).collect();
     let mut blobs: Vec<(f32, Extent)> = Vec::new();
     for seed in 0..cells.len() {
+        if cells[seed] < BUSY {
+            continue;
+        }
         let (mut waiting, mut mass, mut extent) = (vec![seed], 0.0, None::<Extent>);
         while let Some(cell) = waiting.pop() {
             if cells[cell] < BUSY {

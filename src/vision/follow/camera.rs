@@ -17,6 +17,8 @@ const ROUNDS: usize = 6;
 const OUTLIER: f32 = 7.0;
 /// No difference is taken to be usually smaller than this, in levels.
 const LEAST_NOISE: f32 = 0.7;
+/// In pixels: how near to where it was expected the camera must be for the finest size alone to be trusted.
+const AS_EXPECTED: f32 = 1.0;
 /// Two pictures that still differ by this share of their own contrast are not of one scene.
 const CUT: f32 = 0.5;
 
@@ -99,14 +101,21 @@ impl Anchor {
     pub fn align(&self, other: &Pyramid, expected: Movement) -> Option<Movement> {
         let coarsest = self.levels.len() - 1;
         let shifts = (-REACH..=REACH).flat_map(|x| (-REACH..=REACH).map(move |y| Vec2::new(x as f32, y as f32)));
-        let mut movement = self.refined(other, expected);
+        // A camera nearly always goes on as it went, and then the coarse sizes have nothing to add.
+        let near = self.refined(other, expected, 0);
+        if (near.places.translation - expected.places.translation).length() < AS_EXPECTED
+            && self.misfit(other, near, 0) <= CUT / 3.0
+        {
+            return Some(near);
+        }
+        let mut movement = self.refined(other, expected, coarsest);
         if self.misfit(other, movement, 0) > CUT / 3.0 {
             let shifted = |shift: Vec2| Movement {
                 places: Affine2::from_translation(shift * scale(coarsest)) * expected.places,
                 ..expected
             };
             let tried = shifts.map(shifted).map(|movement| (self.misfit(other, movement, coarsest), movement));
-            let searched = self.refined(other, tried.min_by(|a, b| a.0.total_cmp(&b.0))?.1);
+            let searched = self.refined(other, tried.min_by(|a, b| a.0.total_cmp(&b.0))?.1, coarsest);
             // A ground that repeats matches elsewhere too, so the expected movement keeps the benefit of the doubt.
             if self.misfit(other, searched, 0) < 0.7 * self.misfit(other, movement, 0) {
                 movement = searched;
@@ -143,8 +152,8 @@ impl Anchor {
             .map_or(f32::INFINITY, |usual| usual as f32 / (contrast + 4.0 * LEAST_NOISE))
     }
 
-    fn refined(&self, other: &Pyramid, mut movement: Movement) -> Movement {
-        for level in (0..self.levels.len()).rev() {
+    fn refined(&self, other: &Pyramid, mut movement: Movement, from_level: usize) -> Movement {
+        for level in (0..=from_level).rev() {
             for _ in 0..ROUNDS {
                 let Some((next, moved)) = self.step(other, movement, level) else { break };
                 movement = next;

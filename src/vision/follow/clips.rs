@@ -1,11 +1,11 @@
 //! Groups stretches that show the same poses into clips, whoever played them and whenever.
 
-use crate::vision::poses::path::Passage;
 use super::cutout::Cutout;
-use crate::vision::poses::repertoire::Routine;
 use super::tracks::Glance;
 use crate::base::{Millis, Region, mean, median};
 use crate::timing::Change;
+use crate::vision::poses::path::Passage;
+use crate::vision::poses::repertoire::Routine;
 
 /// The most clips that are kept apart. A stretch of yet another is left out.
 const MOST_CLIPS: usize = 96;
@@ -35,9 +35,9 @@ pub struct Clips(pub Vec<FollowedClip>);
 
 impl Clips {
     pub fn add(&mut self, routine: &Routine, glances: &[Glance], scene: u32) {
-let poses = routine.examples.len();
-let mut own = Vec::from_iter(routine.examples.iter().map(|&at| glances[at].cutout.clone()));
-let apart = |ours: &[Cutout], theirs: &[Cutout], turn: usize| {
+        let poses = routine.examples.len();
+        let mut own = Vec::from_iter(routine.examples.iter().map(|&at| glances[at].cutout.clone()));
+        let apart = |ours: &[Cutout], theirs: &[Cutout], turn: usize| {
             mean((0..poses).map(|pose| ours[pose].distance(&theirs[(pose + turn) % poses]).into())).unwrap_or(0.0)
         };
         let step = median((0..poses).map(|pose| own[pose].distance(&own[(pose + 1) % poses]).into())).unwrap_or(0.0);
@@ -67,19 +67,24 @@ let apart = |ours: &[Cutout], theirs: &[Cutout], turn: usize| {
             clip.examples.remove(1);
         }
         for run in routine.passages.chunk_by(|a, b| a.run == b.run) {
-let (turn, poses) = (turn as u64, poses as u64);
-let loops_before = (run[0].step + turn) / poses * poses;
-let change = |passage: &Passage| Change {
-    after: glances[passage.from].stamp.time.tidied(),
-    time: glances[passage.to].stamp.time.tidied(),
-    step: passage.step + turn - loops_before,
-    run: 0,
-    frame: Some(glances[passage.turn].frame),
-    pose: Some(((passage.step + turn) % poses) as u32),
-};
-let regions = run.iter().map(|passage| glances[passage.to].region).collect();
-clip.runs.push(Run { changes: run.iter().map(change).collect(), regions, subject: glances[run[0].to].subject, scene });
-}
+            let (turn, poses) = (turn as u64, poses as u64);
+            let loops_before = (run[0].step + turn) / poses * poses;
+            let change = |passage: &Passage| Change {
+                after: glances[passage.from].stamp.time.tidied(),
+                time: glances[passage.to].stamp.time.tidied(),
+                step: passage.step + turn - loops_before,
+                run: 0,
+                frame: Some(glances[passage.turn].frame),
+                pose: Some(((passage.step + turn) % poses) as u32),
+            };
+            let regions = run.iter().map(|passage| glances[passage.to].region).collect();
+            clip.runs.push(Run {
+                changes: run.iter().map(change).collect(),
+                regions,
+                subject: glances[run[0].to].subject,
+                scene,
+            });
+        }
     }
 }
 

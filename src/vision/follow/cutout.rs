@@ -84,22 +84,33 @@ impl Cutout {
     }
 
     /// In cells, as are its corner and its middle on the ground.
-pub fn size(&self) -> Vec2 { Vec2::new(self.width as f32, self.height() as f32) }
+    pub fn size(&self) -> Vec2 {
+        Vec2::new(self.width as f32, self.height() as f32)
+    }
 
-pub fn corner(&self) -> Vec2 { self.origin }
+    pub fn corner(&self) -> Vec2 {
+        self.origin
+    }
 
-pub fn middle(&self) -> Vec2 { self.origin + self.size() / 2.0 }
+    pub fn middle(&self) -> Vec2 {
+        self.origin + self.size() / 2.0
+    }
 
-/// What it shows at a place that is counted in cells from its corner.
-pub fn between(&self, place: Vec2) -> Option<Vec4> {
-    let (corner, part) = (place.floor(), place - place.floor());
-    (corner.min_element() >= 0.0 && (corner + 1.0).cmplt(self.size()).all()).then(|| {
-        let cell = |ahead: usize| Vec4::from(self.cells[corner.y as usize * self.width + corner.x as usize + ahead].map(f32::from));
-        cell(0).lerp(cell(1), part.x).lerp(cell(self.width).lerp(cell(self.width + 1), part.x), part.y)
-    })
-}
+    /// What it shows at a place that is counted in cells from its corner.
+    #[inline(always)]
+    pub fn between(&self, place: Vec2) -> Option<Vec4> {
+        let (x, y) = (place.x as i32, place.y as i32);
+        (place.x >= 0.0 && place.y >= 0.0 && x + 1 < self.width as i32).then_some(())?;
+        let corner = y as usize * self.width + x as usize;
+        let (square, part) = (self.cells.get(corner..corner + self.width + 2)?, place - Vec2::new(x as f32, y as f32));
+        let cell = |ahead: usize| {
+            let [luma, u, v, weight] = square[ahead];
+            Vec4::new(luma.into(), u.into(), v.into(), weight.into())
+        };
+        Some(cell(0).lerp(cell(1), part.x).lerp(cell(self.width).lerp(cell(self.width + 1), part.x), part.y))
+    }
 
-/// Each cell as luma, colours and weight. A weight far below zero spreads to whatever is blended with it.
+    /// Each cell as luma, colours and weight. A weight far below zero spreads to whatever is blended with it.
     fn values(&self) -> Vec<Vec4> {
         let mut values = Vec::from_iter(self.cells.iter().map(|cell| Vec4::from(cell.map(f32::from))));
         self.unknown.iter().for_each(|&cell| values[cell].w = -1000.0);
@@ -107,18 +118,21 @@ pub fn between(&self, place: Vec2) -> Option<Vec4> {
     }
 
     /// Where its subject's middle seems to be. One that stands shows as foreground only where it moves.
-pub fn rough_middle(&self) -> Vec2 { if self.stands { self.size() / 2.0 } else { self.centroid } }
+    pub fn rough_middle(&self) -> Vec2 {
+        if self.stands { self.size() / 2.0 } else { self.centroid }
+    }
 
-/// What no shift of the one onto the other explains.
-pub fn distance(&self, other: &Self) -> f32 {
-    let [ours, theirs] = [self, other].map(Self::values);
-    // It either stayed where it was on the ground, or took its foreground with it.
-    let guesses = [self.origin - other.origin, (other.centroid - self.centroid).round()];
-    let (guesses, strides) = if self.stands && other.stands { (&guesses[..1], &STRIDES[2..]) } else { (&guesses[..], &STRIDES[..]) };
-    cheapest_shift(guesses, strides, |shift| self.cost(&ours, other, &theirs, shift)).0
-}
+    /// What no shift of the one onto the other explains.
+    pub fn distance(&self, other: &Self) -> f32 {
+        let [ours, theirs] = [self, other].map(Self::values);
+        // It either stayed where it was on the ground, or took its foreground with it.
+        let guesses = [self.origin - other.origin, (other.centroid - self.centroid).round()];
+        let (guesses, strides) =
+            if self.stands && other.stands { (&guesses[..1], &STRIDES[2..]) } else { (&guesses[..], &STRIDES[..]) };
+        cheapest_shift(guesses, strides, |shift| self.cost(&ours, other, &theirs, shift)).0
+    }
 
-fn cost(&self, ours: &[Vec4], other: &Self, theirs: &[Vec4], shift: Vec2) -> f32 {
+    fn cost(&self, ours: &[Vec4], other: &Self, theirs: &[Vec4], shift: Vec2) -> f32 {
         // Round a subject that stands, the ground is the same each time, so every cell can be trusted.
         let stands = self.stands && other.stands;
         let (mut total, mut matched) = (0.0, 0.0);
@@ -141,14 +155,7 @@ fn cost(&self, ours: &[Vec4], other: &Self, theirs: &[Vec4], shift: Vec2) -> f32
 
     /// Visits each of our cells with what the other shows `shift` further on.
     #[inline]
-    fn lay_on(
-        &self,
-        ours: &[Vec4],
-        other: &Self,
-        theirs: &[Vec4],
-        shift: Vec2,
-        mut visit: impl FnMut(Vec4, Vec4),
-    ) {
+    fn lay_on(&self, ours: &[Vec4], other: &Self, theirs: &[Vec4], shift: Vec2, mut visit: impl FnMut(Vec4, Vec4)) {
         let (whole, part) = (shift.floor(), shift - shift.floor());
         let shared = |by: f32, own: usize, others: usize| {
             (-by).max(0.0) as usize..(others as f32 - 1.0 - by).clamp(0.0, own as f32) as usize
@@ -169,13 +176,19 @@ fn cost(&self, ours: &[Vec4], other: &Self, theirs: &[Vec4], shift: Vec2) -> f32
 /// Goes downhill from the best of `guesses`, and gives the cost and the shift that it ends at.
 pub fn cheapest_shift(guesses: &[Vec2], strides: &[f32], cost: impl Fn(Vec2) -> f32) -> (f32, Vec2) {
     const MOST_STEPS: usize = 4;
-    let cheaper = |best: (f32, Vec2), shift: Vec2| Some((cost(shift), shift)).filter(|tried| tried.0 < best.0).unwrap_or(best);
+    let cheaper =
+        |best: (f32, Vec2), shift: Vec2| Some((cost(shift), shift)).filter(|tried| tried.0 < best.0).unwrap_or(best);
     let mut best = guesses.iter().copied().fold((f32::INFINITY, Vec2::ZERO), cheaper);
     for stride in strides {
         for _ in 0..MOST_STEPS {
             let from = best.1;
-            best = [Vec2::X, Vec2::NEG_X, Vec2::Y, Vec2::NEG_Y].iter().map(|way| from + *way * *stride).fold(best, cheaper);
-            if best.1 == from { break; }
+            best = [Vec2::X, Vec2::NEG_X, Vec2::Y, Vec2::NEG_Y]
+                .iter()
+                .map(|way| from + *way * *stride)
+                .fold(best, cheaper);
+            if best.1 == from {
+                break;
+            }
         }
     }
     best

@@ -1,8 +1,8 @@
 //! Proposes ways to split a sample into poses, from coarse to fine. There is no threshold: every scale is tried.
 
 use super::cycle;
-use super::scope::Scope;
 use super::projections::Projection;
+use super::scope::Scope;
 use super::vector::{add_scaled, squared_distance};
 use crate::timing::MAX_LOOP_STEPS;
 use crate::vision::patch_store::Entry;
@@ -147,7 +147,7 @@ fn split(stays: &[Dwell], chosen: &[bool], length: usize, scope: Scope) -> Optio
         sequence.push(pose);
     }
     sequence.dedup();
-    
+
     let least = if pictures < 2 * sequence.len() { REPEATING.1 } else { REPEATING.0 };
     let repeats_at = |length: usize| {
         let agreeing = sequence.iter().zip(&sequence[length..]).filter(|(a, b)| a == b).count();

@@ -2,12 +2,12 @@
 
 use super::scope::Scope;
 use super::templates::Look;
-use std::ops::Range;
 use super::visits::{self, Visit};
 use crate::base::{mean, shortest_repeat};
 use crate::timing::MAX_LOOP_STEPS;
 use crate::vision::patch_store::Entry;
 use std::f64::consts::TAU;
+use std::ops::Range;
 
 /// The share of visits that must repeat the loop before.
 const REGULAR: f64 = 0.8;
@@ -44,10 +44,18 @@ impl Cycle {
         let some_are_brief = stays.iter().any(|&stay| stay <= 1.0);
         // Brief poses are skipped in a rhythm of their own, which can pass for one long loop.
         let order = match repeating(&sequence) {
-            _ if scope == Scope::Part && !some_are_brief && let Some(part) = in_part(&sequence) => part.to_vec(),
-            Some((order, agreement)) if !some_are_brief || (order.len() == poses && agreement >= 1.0 - AS_GOOD) => order,
+            _ if scope == Scope::Part
+                && !some_are_brief
+                && let Some(part) = in_part(&sequence) =>
+            {
+                part.to_vec()
+            }
+            Some((order, agreement)) if !some_are_brief || (order.len() == poses && agreement >= 1.0 - AS_GOOD) => {
+                order
+            }
             _ if !some_are_brief => return None,
-            found => with_skips(&visits, entries, &stays).or(found.map(|found| found.0).filter(|order| order.len() <= 2 * poses))?,
+            found => with_skips(&visits, entries, &stays)
+                .or(found.map(|found| found.0).filter(|order| order.len() <= 2 * poses))?,
         };
         (0..poses as u16).all(|pose| order.contains(&pose)).then_some(Self { poses: order, stays })
     }
@@ -66,7 +74,8 @@ impl Cycle {
 
     /// Whether going so many places on from `place` passes over only poses that are too brief to be sure of being seen.
     pub fn is_in_turn(&self, place: usize, advance: usize) -> bool {
-        advance <= self.poses.len().div_ceil(2) && (place + 1..place + advance).all(|passed| self.stay(passed as u64) <= 1.0)
+        advance <= self.poses.len().div_ceil(2)
+            && (place + 1..place + advance).all(|passed| self.stay(passed as u64) <= 1.0)
     }
 }
 
@@ -74,7 +83,8 @@ impl Cycle {
 pub fn in_part<T: PartialEq>(sequence: &[T]) -> Option<&[T]> {
     let of_length = |length: usize| {
         let agrees = Vec::from_iter((length..sequence.len()).map(|at| (at, sequence[at] == sequence[at - length])));
-        let stretches = || agrees.chunk_by(|a, b| a.1 == b.1).filter(|run| run[0].1 && run.len() >= length.max(FEWEST_REPEATS));
+        let stretches =
+            || agrees.chunk_by(|a, b| a.1 == b.1).filter(|run| run[0].1 && run.len() >= length.max(FEWEST_REPEATS));
         let longest = stretches().max_by_key(|run| run.len())?;
         Some((stretches().map(<[_]>::len).sum::<usize>(), &sequence[longest[0].0..][..length]))
     };

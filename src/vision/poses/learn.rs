@@ -37,7 +37,10 @@ pub struct Learned {
 }
 
 pub fn learn(sample: &Sample, scope: Scope) -> Option<Learned> {
-    let proposed: Vec<Vec<Split>> = projections::projections(sample).par_iter().map(|projection| clustering::propose(projection, &sample.entries, scope)).collect();
+    let proposed: Vec<Vec<Split>> = projections::projections(sample)
+        .par_iter()
+        .map(|projection| clustering::propose(projection, &sample.entries, scope))
+        .collect();
     let mut distinct: Vec<Split> = Vec::new();
     for split in proposed.into_iter().flatten() {
         if !distinct.iter().any(|other| same_poses(other, &split)) {
@@ -55,7 +58,9 @@ pub fn learn(sample: &Sample, scope: Scope) -> Option<Learned> {
 
 /// Of splits that miss changes, the simplest that has the loop which most of them have.
 fn steadiest_loop(mut found: Vec<Learned>) -> Option<Learned> {
-    found.retain(|learned| learned.validated.soundness == Soundness::Coarse && learned.irregular * RARE <= learned.passages.len());
+    found.retain(|learned| {
+        learned.validated.soundness == Soundness::Coarse && learned.irregular * RARE <= learned.passages.len()
+    });
     let votes = |learned: &Learned| found.iter().filter(|other| other.has_loop_of(learned)).count();
     let best = (0..found.len()).min_by_key(|&at| (Reverse(votes(&found[at])), found[at].cycle.poses.len()))?;
     Some(found.swap_remove(best))
@@ -70,14 +75,16 @@ fn same_poses(a: &Split, b: &Split) -> bool {
 fn try_split(sample: &Sample, split: &Split, scope: Scope) -> Option<Learned> {
     // A proposal leaves out pictures and has a few wrong, so learn again from what its poses recognise.
     let (entries, looks) = (&sample.entries, Templates::learn(sample, split, scope)?.recognise_all(sample));
-    let sure = looks.iter().zip(entries).map(|(look, entry)| (look.sureness > SURE && !entry.damaged).then_some(look.pose));
+    let sure =
+        looks.iter().zip(entries).map(|(look, entry)| (look.sureness > SURE && !entry.damaged).then_some(look.pose));
     let poses = Templates::learn(sample, &sure.collect(), scope)?;
     let looks = poses.recognise_all(sample);
     if scope == Scope::Whole && looks.iter().filter(|look| look.is_clear()).count() * SHOWN < looks.len() {
         return None;
     }
     let cycle = Cycle::find(&looks, entries, poses.means.len(), scope)?;
-    let passages = Some(path::passages(&cycle, &looks, entries, scope)).filter(|all| all.len() >= path::SHORTEST_RUN)?;
+    let passages =
+        Some(path::passages(&cycle, &looks, entries, scope)).filter(|all| all.len() >= path::SHORTEST_RUN)?;
     let validated = validate::validate(sample, &poses, &cycle, &passages, scope);
 
     let skips = || passages.windows(2).filter(|pair| pair[0].run == pair[1].run && pair[1].step > pair[0].step + 1);
@@ -86,7 +93,8 @@ fn try_split(sample: &Sample, split: &Split, scope: Scope) -> Option<Learned> {
         return None;
     }
     let runs = || passages.chunk_by(|a, b| a.run == b.run);
-    let irregular = runs().count() - 1 + skips().filter(|pair| (pair[0].step + 1..pair[1].step).any(|step| cycle.stay(step) > 1.0)).count();
+    let irregular = runs().count() - 1
+        + skips().filter(|pair| (pair[0].step + 1..pair[1].step).any(|step| cycle.stay(step) > 1.0)).count();
     let pictures = runs().map(|run| entries[run[run.len() - 1].turn].first - entries[run[0].turn].first).sum();
     let loop_pictures = loop_pictures(sample, cycle.poses.len(), &passages);
     Some(Learned { poses, cycle, passages, validated, irregular, loop_pictures, pictures })
@@ -119,7 +127,12 @@ impl Learned {
             let merit = |learned: &Self| {
                 let sign = if learned.validated.all_distinct { 1 } else { -1 };
                 let [steps, poses] = [learned.cycle.poses.len(), learned.poses.means.len()].map(|n| n as isize * sign);
-                (Reverse(2 * RARE * learned.irregular / learned.passages.len()), steps, Reverse(learned.irregular), poses)
+                (
+                    Reverse(2 * RARE * learned.irregular / learned.passages.len()),
+                    steps,
+                    Reverse(learned.irregular),
+                    poses,
+                )
             };
             return merit(self) > merit(other);
         }

@@ -1,15 +1,15 @@
 //! Which pose each picture of a region shows, and so when the poses change.
 
-mod places;
-mod scope;
 mod clustering;
 mod cycle;
 mod learn;
 mod movement;
 mod one_shot;
 pub mod path;
-pub mod repertoire;
+mod places;
 mod projections;
+pub mod repertoire;
+mod scope;
 pub mod signature;
 mod templates;
 mod validate;
@@ -22,13 +22,12 @@ use crate::base::{Millis, Result, median};
 use crate::footage::timeline::Timeline;
 use crate::timing::{Change, Observation};
 use clustering::MAX_POSES;
-use learn::Learned;
 use cycle::Cycle;
-use scope::Scope;
+use learn::Learned;
 use path::Passage;
+use scope::Scope;
 use signature::Signatures;
 use templates::Look;
-
 
 /// Poses are learnt from this many distinct pictures, and only recognised in the rest.
 const SAMPLE: usize = 3600;

@@ -2,8 +2,8 @@
 
 use super::movement;
 use super::path::Passage;
-use super::signature::Signatures;
 use super::places::PULSE_PEAK;
+use super::signature::Signatures;
 use crate::base::{Result, median, share};
 use crate::vision::patch_store::Entry;
 use crate::vision::recogniser::NoChanges;

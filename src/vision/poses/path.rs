@@ -4,11 +4,11 @@
 //! blended or hidden, and widen the change's window. Costs count pictures that show a pose beyond doubt. No period
 //! enters, so no clock is favoured.
 
-use crate::base::median;
 use super::cycle::Cycle;
 use super::scope::Scope;
 use super::templates::Look;
 use super::visits::{self, MAX_SMEAR, Visit};
+use crate::base::median;
 use crate::vision::patch_store::Entry;
 
 /// For coming out of turn. A flicker does so twice, in and out, so one as long as a smear is still a misreading.
@@ -76,11 +76,11 @@ pub fn passages(cycle: &Cycle, looks: &[Look], entries: &[Entry], scope: Scope) 
         passages.push(Passage { from, turn: turn.unwrap_or(visit.first), to, step, run });
     }
     let runs = Vec::from_iter(passages.chunk_by(|a, b| a.run == b.run));
-let kept = runs.iter().map(|&run| match scope {
-    Scope::Whole => Some(run).filter(|run| run.len() >= SHORTEST_RUN || runs.len() == 1),
-    Scope::Part => Some(without_strange_ends(run, looks)).filter(|run| run.len() > length.max(SHORTEST_RUN)),
-});
-kept.flatten().flatten().copied().collect()
+    let kept = runs.iter().map(|&run| match scope {
+        Scope::Whole => Some(run).filter(|run| run.len() >= SHORTEST_RUN || runs.len() == 1),
+        Scope::Part => Some(without_strange_ends(run, looks)).filter(|run| run.len() > length.max(SHORTEST_RUN)),
+    });
+    kept.flatten().flatten().copied().collect()
 }
 
 /// The picture before an animation starts, or after it ends, can pass for the pose that is due.
@@ -99,7 +99,8 @@ fn likeliest(cycle: &Cycle, visits: &[Visit]) -> Vec<(Visit, usize)> {
     let (mut ways, mut open): (Vec<Way>, Vec<usize>) = Default::default();
     for (at, visit) in visits.iter().enumerate() {
         // The recording's end cuts the last one short.
-let doubt = if visit.is_flicker(&cycle.stays) && at + 1 < visits.len() { FLICKER * visit.pictures as f32 } else { 0.0 };
+        let doubt =
+            if visit.is_flicker(&cycle.stays) && at + 1 < visits.len() { FLICKER * visit.pictures as f32 } else { 0.0 };
         let fresh = ways.len();
         for &place in &places_of[usize::from(visit.pose)] {
             let coming_from = |&before: &usize| {
@@ -116,7 +117,9 @@ let doubt = if visit.is_flicker(&cycle.stays) && at + 1 < visits.len() { FLICKER
         open.truncate(if visit.after_a_gap { 0 } else { usize::MAX });
         open.extend(fresh..ways.len());
         let least = open.iter().map(|&way| ways[way].cost).fold(f64::MAX, f64::min);
-        open.retain(|&way| ways[way].cost <= least + 2.0 * f64::from(OUT_OF_TURN) && at - ways[way].visit <= MOST_MISREAD);
+        open.retain(|&way| {
+            ways[way].cost <= least + 2.0 * f64::from(OUT_OF_TURN) && at - ways[way].visit <= MOST_MISREAD
+        });
     }
     let last = open.into_iter().min_by(|&a, &b| ways[a].cost.total_cmp(&ways[b].cost));
     let backwards = Vec::from_iter(std::iter::successors(last, |&way| ways[way].before));

@@ -58,7 +58,8 @@ pub fn of(sample: &Sample, poses: &Templates, passages: &[Passage], length: usiz
 
 /// The size of the step that a keyframe makes within a hold.
 pub fn usual_pulse(sample: &Sample, passages: &[Passage]) -> f32 {
-    let held = passages.windows(2).filter(|pair| pair[0].run == pair[1].run).flat_map(|pair| pair[0].to + 1..=pair[1].from);
+    let held =
+        passages.windows(2).filter(|pair| pair[0].run == pair[1].run).flat_map(|pair| pair[0].to + 1..=pair[1].from);
     let pulses = held.filter(|&at| sample.entries[at].key).take(SIGHTS);
     median(pulses.map(|at| Distance::of(&sample.step(at - 1, at)).size.into())).unwrap_or(0.0) as f32
 }
@@ -77,23 +78,29 @@ impl Place {
 
         let steps: Vec<Vec<f32>> = changes().map(|change| sample.step(change.from, change.to)).collect();
         let step = agreed(&steps);
-        let telling = |step: &Vec<f32>| poses.telling.iter().map(|&(value, weight)| f64::from(weight * step[value]).powi(2)).sum::<f64>();
+        let telling = |step: &Vec<f32>| {
+            poses.telling.iter().map(|&(value, weight)| f64::from(weight * step[value]).powi(2)).sum::<f64>()
+        };
         let has_key = |&at: &usize| entries[passages[at].from + 1..=passages[at].to].iter().any(|entry| entry.key);
-        let pictures = |&at: &usize| Some((entries[beside(at, at + 1)?.turn].first - entries[passages[at].turn].first) as f64);
+        let pictures =
+            |&at: &usize| Some((entries[beside(at, at + 1)?.turn].first - entries[passages[at].turn].first) as f64);
         let hold = median(sights.iter().filter_map(pictures)).unwrap_or(0.0);
 
         let holds = chosen().filter_map(|at| Some((passages[at].to, beside(at, at + 1)?.from)));
         let within = match hold <= MAX_SMEAR as f64 {
             // Brief poses that are taken for one come in different pairs, so their drifts need not agree.
             true => {
-                let mut drifts = Vec::from_iter(holds.filter(|(from, to)| from < to).map(|(from, to)| Distance::of(&drift(sample, from, to))));
+                let mut drifts = Vec::from_iter(
+                    holds.filter(|(from, to)| from < to).map(|(from, to)| Distance::of(&drift(sample, from, to))),
+                );
                 drifts.sort_by(|a, b| a.size.total_cmp(&b.size));
                 drifts.get(drifts.len().saturating_sub(1) / 2).copied().unwrap_or_default()
             }
             false => Distance::of(&agreed(&Vec::from_iter(holds.map(|(from, to)| drift(sample, from, to))))),
         };
         // Between two poses there may be blends of them, but not a third that comes every time.
-        let third = |Passage { from, to, .. }| Vec::from_iter(beyond([from, (from + to) / 2, to].map(|at| sample.row(at))));
+        let third =
+            |Passage { from, to, .. }| Vec::from_iter(beyond([from, (from + to) / 2, to].map(|at| sample.row(at))));
         let between = Distance::of(&agreed(&Vec::from_iter(changes().map(third))));
 
         Some(Self {
@@ -103,7 +110,8 @@ impl Place {
             explained: f64::from(dot(&step, &step)) / median(steps.iter().map(|step| dot(step, step).into()))?,
             on_keyframes: share(alike.iter().map(has_key))? > MOSTLY,
             hold,
-            steady: share(sights.iter().filter_map(pictures).map(|each| (each - hold).abs() <= 1.0)).is_none_or(|steady| steady > MOSTLY),
+            steady: share(sights.iter().filter_map(pictures).map(|each| (each - hold).abs() <= 1.0))
+                .is_none_or(|steady| steady > MOSTLY),
             window: median(changes().map(|change| (entries[change.to].first - entries[change.from].last()) as f64))?,
             drift: if between.size > within.size { between } else { within },
         })
@@ -116,7 +124,8 @@ fn drift(sample: &Sample, from: usize, to: usize) -> Vec<f32> {
     let (start, end) = (sample.entries[from].first, sample.entries[to].last());
     let trim = ((end - start) / TRIMMED).min(MAX_SMEAR + 1);
     let unfinished = usize::from(end - start > MAX_SMEAR);
-    let [from, to] = [start + trim.max(unfinished), end - trim].map(|picture| sample.entries.partition_point(|entry| entry.last() < picture));
+    let [from, to] = [start + trim.max(unfinished), end - trim]
+        .map(|picture| sample.entries.partition_point(|entry| entry.last() < picture));
     let mut drift = sample.step(from, to);
     for key in (from + 1..=to).filter(|&index| sample.entries[index].key) {
         let pulse = sample.step(key - 1, key);
@@ -143,4 +152,3 @@ fn agreed(vectors: &[Vec<f32>]) -> Vec<f32> {
     };
     (0..vectors.first().map_or(0, Vec::len)).map(value).collect()
 }
-

@@ -19,8 +19,7 @@ const POWER_ROUNDS: usize = 6;
 pub type Projection = Vec<Vec<f32>>;
 
 pub fn projections(sample: &Sample) -> [Projection; 3] {
-    
-let (animating, steady) = weights(sample);
+    let (animating, steady) = weights(sample);
     let (animating, steady) = rayon::join(|| folded(sample, &animating), || folded(sample, &steady));
     let main_directions = along_main_steps(sample, &steady);
     [animating, steady, main_directions]

@@ -7,4 +7,3 @@ pub enum Scope {
     /// The subject may play other animations too.
     Part,
 }
-

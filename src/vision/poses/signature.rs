@@ -63,16 +63,16 @@ impl<'a> Signatures<'a> {
 }
 
 impl Sample {
-/// `rows` are equally long, and one for each entry.
-pub fn new<'a>(rows: impl IntoIterator<Item = (Entry, impl AsRef<[u8]> + 'a)>) -> Self {
-    let mut sample = Self { entries: Vec::new(), width: 0, values: Vec::new() };
-    for (entry, row) in rows {
-        sample.entries.push(entry);
-        sample.width = row.as_ref().len();
-        sample.values.extend(row.as_ref());
+    /// `rows` are equally long, and one for each entry.
+    pub fn new<'a>(rows: impl IntoIterator<Item = (Entry, impl AsRef<[u8]> + 'a)>) -> Self {
+        let mut sample = Self { entries: Vec::new(), width: 0, values: Vec::new() };
+        for (entry, row) in rows {
+            sample.entries.push(entry);
+            sample.width = row.as_ref().len();
+            sample.values.extend(row.as_ref());
+        }
+        sample
     }
-    sample
-}
 
     pub fn row(&self, index: usize) -> &[u8] {
         &self.values[index * self.width..][..self.width]

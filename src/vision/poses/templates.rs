@@ -1,7 +1,7 @@
 //! What each pose looks like, and which of them a signature shows.
 
-use super::scope::Scope;
 use super::clustering::Split;
+use super::scope::Scope;
 use super::signature::Sample;
 use super::vector::{peak, sum_over};
 use crate::base::median;
@@ -114,15 +114,24 @@ impl Templates {
         let distinct = apart.iter().zip(&nearest).all(|(apart, nearest)| apart[usize::from(nearest[0])] > 0.0);
         let mut poses = Self { means, telling, centres, cap, apart, nearest, foreign: f32::INFINITY };
 
-        let members =
-            sample.rows().zip(split).filter_map(|(row, pose)| Some((row, (*pose)?))).step_by(1 + split.len() / NOISE_FROM);
+        let members = sample
+            .rows()
+            .zip(split)
+            .filter_map(|(row, pose)| Some((row, (*pose)?)))
+            .step_by(1 + split.len() / NOISE_FROM);
         let usual = median(members.map(|(row, pose)| poses.cost(&poses.reduced(row), pose).into()))? as f32;
         poses.foreign = match scope {
-Scope::Whole => (FOREIGN.1 * poses.apart.iter().map(|costs| peak(costs)).fold(f32::INFINITY, f32::min)).max(FOREIGN.0 * usual),
-Scope::Part => {
-  let steps = poses.apart.iter().zip(&poses.nearest).map(|(apart, nearest)| apart[usize::from(nearest[0])].into());
-  FOREIGN_AMONG_OTHERS.0 * usual + FOREIGN_AMONG_OTHERS.1 * median(steps)? as f32
-}};
+            Scope::Whole => (FOREIGN.1 * poses.apart.iter().map(|costs| peak(costs)).fold(f32::INFINITY, f32::min))
+                .max(FOREIGN.0 * usual),
+            Scope::Part => {
+                let steps = poses
+                    .apart
+                    .iter()
+                    .zip(&poses.nearest)
+                    .map(|(apart, nearest)| apart[usize::from(nearest[0])].into());
+                FOREIGN_AMONG_OTHERS.0 * usual + FOREIGN_AMONG_OTHERS.1 * median(steps)? as f32
+            }
+        };
         distinct.then_some(poses)
     }
 

@@ -68,7 +68,10 @@ pub fn validate(sample: &Sample, poses: &Templates, cycle: &Cycle, passages: &[P
     let seen = || places.iter().flatten();
     let most = |of: fn(&Place) -> f64| seen().map(of).fold(0.0, f64::max);
     let usual = |of: fn(&Place) -> f64| median(seen().map(of)).unwrap_or(0.0);
-    let distance = |over: &dyn Fn(fn(&Place) -> f64) -> f64| Distance { peak: over(|place| place.step.peak.into()) as f32, size: over(|place| place.step.size.into()) as f32 };
+    let distance = |over: &dyn Fn(fn(&Place) -> f64) -> f64| Distance {
+        peak: over(|place| place.step.peak.into()) as f32,
+        size: over(|place| place.step.size.into()) as f32,
+    };
     let scale = Scale {
         largest: distance(&most),
         usual: distance(&usual),
@@ -81,10 +84,16 @@ pub fn validate(sample: &Sample, poses: &Templates, cycle: &Cycle, passages: &[P
 
     let is_spurious = |(at, place): (u64, &Option<Place>)| {
         let at = at + places.len() as u64;
-        place.as_ref().is_none_or(|place| scale.is_noise(place) || scale.is_a_pulse(place) || is_blend(poses, cycle, at) || scale.is_a_variant(place, poses, cycle, at))
+        place.as_ref().is_none_or(|place| {
+            scale.is_noise(place)
+                || scale.is_a_pulse(place)
+                || is_blend(poses, cycle, at)
+                || scale.is_a_variant(place, poses, cycle, at)
+        })
     };
     // Any two pictures take turns, so among other animations only their timing can vouch for them.
-    let may_be_chance = scope == Scope::Part && (scale.usual.peak < LEAST_PEAK_IF_FOLLOWED || places.len() == 2 && !seen().all(|place| place.steady));
+    let may_be_chance = scope == Scope::Part
+        && (scale.usual.peak < LEAST_PEAK_IF_FOLLOWED || places.len() == 2 && !seen().all(|place| place.steady));
     let soundness = if seen().any(|place| scale.hides_a_step(place)) {
         Soundness::Coarse
     } else if may_be_chance || (0..).zip(&places).any(is_spurious) {
@@ -111,7 +120,9 @@ impl Scale {
 
     /// A true change can fall on a keyframe in every loop, but is then like the others and larger than a pulse.
     fn is_a_pulse(&self, place: &Place) -> bool {
-        let is_unlike = 2.0 * place.step.peak < self.largest.peak || place.hold < f64::from(MINOR) * self.longest_hold || self.all_on_keyframes;
+        let is_unlike = 2.0 * place.step.peak < self.largest.peak
+            || place.hold < f64::from(MINOR) * self.longest_hold
+            || self.all_on_keyframes;
         place.on_keyframes && (place.step.size < 2.0 * self.pulse || place.step.peak < PULSE_PEAK && is_unlike)
     }
 

@@ -63,12 +63,15 @@ pub fn usual_stays(visits: &[Visit], poses: usize) -> Vec<f64> {
 
 impl Visit {
     pub fn take_in(&mut self, later: Self) {
-        (self.last, self.pictures, self.evidence) = (later.last, self.pictures + later.pictures, self.evidence + later.evidence);
+        (self.last, self.pictures, self.evidence) =
+            (later.last, self.pictures + later.pictures, self.evidence + later.evidence);
     }
 
     /// No longer than a smear, where its pose usually stays for several.
     pub fn is_flicker(&self, stays: &[f64]) -> bool {
-        self.pictures <= MAX_SMEAR && (self.pictures * MAX_SMEAR) as f64 <= stays[usize::from(self.pose)] && !self.after_a_gap
+        self.pictures <= MAX_SMEAR
+            && (self.pictures * MAX_SMEAR) as f64 <= stays[usize::from(self.pose)]
+            && !self.after_a_gap
     }
 
     /// Its first and last entry that are not blended or torn with a neighbouring pose.

@@ -19,7 +19,7 @@ pub fn read(scanner: &Scanner, art: &[Art], ignore: &[Region], pointed: Option<R
     let start = || Recognition::new(art, scanner.footage.orientation, ignore, pointed);
     let (mut pass, recognition) = scanner.watched(&[], false, start, Recognition::push)?;
     pass.still = std::mem::take(&mut pass.first_picture);
-let (performances, matches) = recognition.finish(&pass.timeline);
+    let (performances, matches) = recognition.finish(&pass.timeline);
     let sightings = performances.into_iter().map(|each| Sighting {
         region: each.places[0],
         reading: Reading { observation: each.observation, thumbnails: each.thumbnails, ..Reading::default() },

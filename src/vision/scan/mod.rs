@@ -1,8 +1,8 @@
 //! Runs the search and a recogniser over a recording in as few readings as it can, and caches the result.
 
-mod late;
 mod by_art;
 mod cache;
+mod late;
 mod moving;
 mod pass;
 mod places;

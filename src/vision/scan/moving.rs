@@ -4,10 +4,9 @@ use super::pass::{Pass, Scanner};
 use super::sightings::Sighting;
 use crate::base::{Millis, Region, Result, share};
 
-
 use crate::footage::timeline::Timeline;
 use crate::vision::follow::lanes::Lane;
-use crate::vision::follow::{Followed, Follower, Trail};
+use crate::vision::follow::{BackgroundFollower, Followed, Trail};
 use crate::vision::recogniser::{NoChanges, Reading};
 
 /// A loop that is seen in one place for this share of the recording stands still.
@@ -22,17 +21,23 @@ const POINTING: (u32, Millis) = (12, Millis(1000.0));
 pub struct InPlace<'a> {
     pub sightings: Vec<Sighting>,
     pub motion: &'a [Region],
+    pub early_motion: &'a [Region],
     pub timeline: &'a Timeline,
     pub ignore: &'a [Region],
     /// What the user pointed at or drew round.
     pub pointed: Option<Region>,
-pub trial: Option<Followed>,
-pub followed: Option<Followed>,
+    pub trial: Option<Followed>,
+    pub followed: Option<Followed>,
 }
 
 /// One reading, which also keeps `regions` and may search.
 pub fn follow(scanner: &Scanner, ignore: &[Region], regions: &[Region], searching: bool) -> Result<(Pass, Followed)> {
-    let (pass, follower) = scanner.watched(regions, searching, || Follower::new(scanner.footage.size, ignore), Follower::push)?;
+    let (pass, follower) = scanner.watched(
+        regions,
+        searching,
+        || BackgroundFollower::new(scanner.footage.size, ignore),
+        BackgroundFollower::push,
+    )?;
     let followed = follower.finish(pass.timeline.frame(), pass.timeline.rounding);
     Ok((pass, followed))
 }
@@ -52,24 +57,28 @@ fn is_new(lane: &Lane, standing: &[Region]) -> bool {
 }
 
 pub fn with_followed(scanner: &Scanner, found: InPlace) -> Result<Vec<Sighting>> {
-let InPlace { mut sightings, motion, timeline, ignore, pointed, trial: tried, followed } = found;
-let (start, end) = (timeline.stamps[0].time, timeline.stamps[timeline.stamps.len() - 1].time);
-    let stands = |sighting: &Sighting| {
-        looping_time(&sighting.reading) >= STANDING * (end - start).0
-    };
+    let InPlace { mut sightings, motion, early_motion, timeline, ignore, pointed, trial: tried, followed } = found;
+    let (start, end) = (timeline.stamps[0].time, timeline.stamps[timeline.stamps.len() - 1].time);
+    let stands = |sighting: &Sighting| looping_time(&sighting.reading) >= STANDING * (end - start).0;
     let standing = Vec::from_iter(sightings.iter().filter(|sighting| stands(sighting)).map(|sighting| sighting.region));
     let is_worth_it = match (pointed, sightings.first()) {
         (Some(_), Some(first)) => !stands(first) && first.reading.blank != Some(NoChanges::Still),
         _ if standing.is_empty() => !motion.is_empty(),
-        _ => followed.is_some() || tried.or_else(|| trial(scanner, ignore, &standing, motion)).is_some_and(|trial| has_subjects(&trial, &standing)),
+        _ => {
+            followed.is_some()
+                || tried
+                    .or_else(|| trial(scanner, ignore, &standing, early_motion))
+                    .is_some_and(|trial| has_subjects(&trial, &standing))
+        }
     };
     if !is_worth_it {
         return Ok(sightings);
     }
 
-    let again = || Ok(follow(&Scanner { progress: scanner.progress, ..scanner.aside(scanner.excerpt) }, ignore, &[], false)?.1);
-let followed = followed.map_or_else(again, Result::Ok)?;
-let camera_moves = followed.camera_moves();
+    let again =
+        || Ok(follow(&Scanner { progress: scanner.progress, ..scanner.aside(scanner.excerpt) }, ignore, &[], false)?.1);
+    let followed = followed.map_or_else(again, Result::Ok)?;
+    let camera_moves = followed.camera_moves();
     let subject = pointed.and_then(|pointed| pointed_at(&followed, pointed, start, scanner.footage.size));
     let last_seen = followed.trails.iter().rfind(|trail| Some(trail.subject) == subject).map(|trail| trail.last);
     let mut lanes = followed.lanes;

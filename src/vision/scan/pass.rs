@@ -1,7 +1,6 @@
 //! One reading of a recording, which keeps the regions asked for and may search the whole picture.
 
 use super::late::{Lookout, Piece};
-use std::sync::atomic::{AtomicBool, Ordering};
 use super::request::Progress;
 use crate::base::{Error, Millis, Region, Result};
 use crate::footage::Footage;
@@ -13,6 +12,7 @@ use crate::footage::timeline::Timeline;
 use crate::vision::patch_store::PatchStore;
 use crate::vision::search::Search;
 use crate::vision::updates::Newness;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 /// The search and the updates lose sight of a change or two where parts meet, so their number must not depend on the machine.
 const SEARCH_PARTS: usize = 2;
@@ -26,10 +26,10 @@ pub struct Pass {
     pub search: Option<Search>,
     pub newness: Newness,
     pub still: Planar,
-/// That is where anything that moves is pointed at.
-pub first_picture: Planar,
-/// Of what the search found on the way.
-pub pieces: Vec<Piece>,
+    /// That is where anything that moves is pointed at.
+    pub first_picture: Planar,
+    /// Of what the search found on the way.
+    pub pieces: Vec<Piece>,
 }
 
 impl Pass {
@@ -42,35 +42,37 @@ impl Pass {
     ) -> Result<Self> {
         let mut stores: Vec<PatchStore> = regions.iter().copied().map(PatchStore::new).collect();
         let (mut stills, mut lookout, mut index) = (Vec::new(), Lookout::default(), 0);
-let timeline = read(&mut |picture, stamp, share| {
-    stills.extend(STILL_AT.contains(&index).then(|| still_of(picture)));
-    if let Some(search) = &mut search {
-        search.push(picture, stamp);
-        lookout.push(picture, stamp, index, search, regions)?;
+        let timeline = read(&mut |picture, stamp, share| {
+            stills.extend(STILL_AT.contains(&index).then(|| still_of(picture)));
+            if let Some(search) = &mut search {
+                search.push(picture, stamp);
+                lookout.push(picture, stamp, index, search, regions)?;
+            }
+            index += 1;
+            newness.push(picture, stamp);
+            progress(share.clamp(0.0, 1.0));
+            stores.iter_mut().try_for_each(|store| store.push(picture, stamp))
+        })?;
+        let [first_picture, still] = [stills.first(), stills.last()].map(|still| still.cloned().unwrap_or_default());
+        Ok(Self { timeline, stores, search, newness, still, first_picture, pieces: lookout.pieces })
     }
-    index += 1;
-    newness.push(picture, stamp);
-    progress(share.clamp(0.0, 1.0));
-    stores.iter_mut().try_for_each(|store| store.push(picture, stamp))
-})?;
-let [first_picture, still] = [stills.first(), stills.last()].map(|still| still.cloned().unwrap_or_default());
-Ok(Self { timeline, stores, search, newness, still, first_picture, pieces: lookout.pieces })
-}
 
-fn joined(self, next: Self) -> Option<Self> {
+    fn joined(self, next: Self) -> Option<Self> {
         let has_the_still = STILL_AT.iter().all(|&index| index < self.timeline.stamps.len());
         let stores =
             self.stores.into_iter().zip(next.stores).map(|(store, next)| store.joined(next)).collect::<Option<_>>()?;
         let search = self.search.zip(next.search).map(|(search, next)| search.joined(next));
         let shared = self.timeline.stamps.len().checked_sub(1)?;
-let later = next.pieces.into_iter().map(|piece| Piece { first: piece.first + shared, ..piece });
-let timeline = self.timeline.joined(next.timeline)?;
+        let later = next.pieces.into_iter().map(|piece| Piece { first: piece.first + shared, ..piece });
+        let timeline = self.timeline.joined(next.timeline)?;
         has_the_still.then_some(Self {
             timeline,
             stores,
             search,
             newness: self.newness.joined(next.newness),
-            still: self.still, first_picture: self.first_picture, pieces: self.pieces.into_iter().chain(later).collect(),
+            still: self.still,
+            first_picture: self.first_picture,
+            pieces: self.pieces.into_iter().chain(later).collect(),
         })
     }
 }
@@ -87,17 +89,19 @@ pub struct Scanner<'a> {
     pub newness: &'a (dyn Fn() -> Newness + Sync),
     /// That goes on to the end.
     pub updates_throughout: bool,
-/// Some reading has met damage.
-pub is_damaged: &'a AtomicBool,
+    /// Some reading has met damage.
+    pub is_damaged: &'a AtomicBool,
 }
 
 impl Scanner<'_> {
     /// Reads `regions` from the whole excerpt, in parts at once where that gives the very same pictures.
     pub fn pass(&self, regions: &[Region], searching: bool) -> Result<Pass> {
-        
         let read_part = |nth: usize, part: Part| {
             let progress = if nth == 0 { self.progress } else { &|_| () };
-            Pass::of(regions, self.search(searching), (self.newness)(), progress, |visit| part.read(&mut self.until_damage(visit))).ok()
+            Pass::of(regions, self.search(searching), (self.newness)(), progress, |visit| {
+                part.read(&mut self.until_damage(visit))
+            })
+            .ok()
         };
         let parts = self.footage.parts(self.excerpt, (searching || self.updates_throughout).then_some(SEARCH_PARTS));
         let passes = side_by_side(if self.is_damaged.load(Ordering::Relaxed) { &[] } else { &parts }, read_part);
@@ -105,52 +109,58 @@ impl Scanner<'_> {
             return Ok(pass);
         }
         Ok(self.watched(regions, searching, || (), |_, _, _| ())?.0)
-}
-
-/// The same from end to end, showing each picture to what `start` makes.
-pub fn watched<W>(&self, regions: &[Region], searching: bool, start: impl Fn() -> W, show: impl Fn(&mut W, &Picture, Stamp)) -> Result<(Pass, W)> {
-    let read = |threads: Threads| {
-        let mut watcher = start();
-        let pass = Pass::of(regions, self.search(searching), (self.newness)(), self.progress, |visit| {
-            let mut both = |picture: &Picture, stamp, share| {
-                show(&mut watcher, picture, stamp);
-                visit(picture, stamp, share)
-            };
-            match threads {
-                Threads::Many => self.footage.read(self.excerpt, threads, &mut self.until_damage(&mut both)),
-                Threads::One => self.footage.read(self.excerpt, threads, &mut both),
-            }
-        })?;
-        Ok((pass, watcher))
-    };
-    let is_damaged = || self.is_damaged.load(Ordering::Relaxed);
-    let first = (!is_damaged()).then(|| read(Threads::Many));
-    first.filter(|_| !is_damaged()).unwrap_or_else(|| read(Threads::One))
-}
-
-/// A short look, which shows no progress and tells no new pictures from old.
-pub fn aside(&self, excerpt: Excerpt) -> Self {
-    Self { excerpt, progress: &|_| (), newness: &Newness::none, ..*self }
-}
-
-/// The start of the excerpt.
-pub fn opening(&self, length: Millis) -> Self {
-    let end = self.excerpt.from.unwrap_or_default() + length;
-    self.aside(Excerpt { to: self.excerpt.to.filter(|&to| to < end).or(Some(end)), ..self.excerpt })
-}
-
-fn search(&self, searching: bool) -> Option<Search> {
-    searching.then(|| Search::new(self.footage.size, self.footage.declared_frame))
-}
-
-/// A decoder's threads race in concealing damage and in reporting it, so the result would vary from run to run. All
-/// such readings stop as soon as one meets any, to start again on one thread.
-fn until_damage<'v>(&'v self, visit: &'v mut Visitor) -> impl FnMut(&Picture, Stamp, f64) -> Result<()> + 'v {
-    move |picture, stamp, share| match self.is_damaged.fetch_or(stamp.damaged, Ordering::Relaxed) || stamp.damaged {
-        true => Err(Error::internal("a reading on many threads met damage")),
-        false => visit(picture, stamp, share),
     }
-}
+
+    /// The same from end to end, showing each picture to what `start` makes.
+    pub fn watched<W>(
+        &self,
+        regions: &[Region],
+        searching: bool,
+        start: impl Fn() -> W,
+        show: impl Fn(&mut W, &Picture, Stamp),
+    ) -> Result<(Pass, W)> {
+        let read = |threads: Threads| {
+            let mut watcher = start();
+            let pass = Pass::of(regions, self.search(searching), (self.newness)(), self.progress, |visit| {
+                let mut both = |picture: &Picture, stamp, share| {
+                    show(&mut watcher, picture, stamp);
+                    visit(picture, stamp, share)
+                };
+                match threads {
+                    Threads::Many => self.footage.read(self.excerpt, threads, &mut self.until_damage(&mut both)),
+                    Threads::One => self.footage.read(self.excerpt, threads, &mut both),
+                }
+            })?;
+            Ok((pass, watcher))
+        };
+        let is_damaged = || self.is_damaged.load(Ordering::Relaxed);
+        let first = (!is_damaged()).then(|| read(Threads::Many));
+        first.filter(|_| !is_damaged()).unwrap_or_else(|| read(Threads::One))
+    }
+
+    /// A short look, which shows no progress and tells no new pictures from old.
+    pub fn aside(&self, excerpt: Excerpt) -> Self {
+        Self { excerpt, progress: &|_| (), newness: &Newness::none, ..*self }
+    }
+
+    /// The start of the excerpt.
+    pub fn opening(&self, length: Millis) -> Self {
+        let end = self.excerpt.from.unwrap_or_default() + length;
+        self.aside(Excerpt { to: self.excerpt.to.filter(|&to| to < end).or(Some(end)), ..self.excerpt })
+    }
+
+    fn search(&self, searching: bool) -> Option<Search> {
+        searching.then(|| Search::new(self.footage.size, self.footage.declared_frame))
+    }
+
+    /// A decoder's threads race in concealing damage and in reporting it, so the result would vary from run to run. All
+    /// such readings stop as soon as one meets any, to start again on one thread.
+    fn until_damage<'v>(&'v self, visit: &'v mut Visitor) -> impl FnMut(&Picture, Stamp, f64) -> Result<()> + 'v {
+        move |picture, stamp, share| match self.is_damaged.fetch_or(stamp.damaged, Ordering::Relaxed) || stamp.damaged {
+            true => Err(Error::internal("a reading on many threads met damage")),
+            false => visit(picture, stamp, share),
+        }
+    }
 }
 
 /// Does `work` on each item in a thread of its own. A panic in one is raised again here: to take it for a part that

@@ -1,12 +1,12 @@
 //! Finds the places worth measuring and keeps their pixels, usually in a single reading.
 
+use super::late::{self, serves};
+use super::moving;
 use super::pass::{Pass, Scanner};
 use crate::base::{Millis, Region, Result};
 use crate::footage::excerpt::Excerpt;
 use crate::vision::follow::Followed;
 use crate::vision::patch_store::PatchStore;
-use super::late::{self, serves};
-use super::moving;
 use crate::vision::search::{Candidate, Found};
 
 /// What moves in this much of the start is kept during the search.
@@ -23,57 +23,75 @@ pub struct Places {
     /// Each with the index of the store that holds it.
     pub candidates: Vec<(Candidate, usize)>,
     pub motion: Vec<Region>,
-/// The start, and the whole, if they have been followed on the way.
-pub trial: Option<Followed>,
-pub followed: Option<Followed>,
+    /// Wherever anything moved in the first seconds.
+    pub early_motion: Vec<Region>,
+    /// The start, and the whole, if they have been followed on the way.
+    pub trial: Option<Followed>,
+    pub followed: Option<Followed>,
 }
 
 pub fn given(scanner: &Scanner, region: Region) -> Result<Places> {
     let candidates = vec![(Candidate::whole(region), 0)];
-    Ok(Places { pass: scanner.pass(&[region], false)?, candidates, motion: Vec::new(), trial: None, followed: None })
+    Ok(Places {
+        pass: scanner.pass(&[region], false)?,
+        candidates,
+        motion: Vec::new(),
+        early_motion: Vec::new(),
+        trial: None,
+        followed: None,
+    })
 }
 
 pub fn find(scanner: &Scanner, ignore: &[Region], at: Option<Region>) -> Result<Places> {
     let size = scanner.footage.size;
     let finished = |pass: &mut Pass| {
-    let mut found = pass.search.take()?.finish(ignore);
-    at.iter().for_each(|&point| put_first(&mut found.candidates, point, size));
-    Some(found)
-};
-// A recording may have no picture at all in so short a time.
-let mut early: Found = scanner.opening(PRELUDE).pass(&[], true).ok().and_then(|mut pass| finished(&mut pass)).unwrap_or_default();
-let standing = Vec::from_iter(early.candidates.iter().filter(|each| each.is_a_clear_loop()).map(|each| each.region));
-let trial = moving::trial(scanner, ignore, &standing, &early.motion);
-let (camera_moves, has_subjects) = trial.as_ref().map_or((false, false), |trial| (trial.camera_moves(), moving::has_subjects(trial, &standing)));
-// Under a moving camera every tile is busy, and following finds whatever a search of them would.
-let searching = !(camera_moves && has_subjects);
-if !searching {
-    let mut nth = 0..;
-    early.candidates.retain(|each| (nth.next() == Some(0) && at.is_some()) | each.is_a_clear_loop());
-}
+        let mut found = pass.search.take()?.finish(ignore);
+        at.iter().for_each(|&point| put_first(&mut found.candidates, point, size));
+        Some(found)
+    };
+    // A recording may have no picture at all in so short a time.
+    let mut early: Found =
+        scanner.opening(PRELUDE).pass(&[], true).ok().and_then(|mut pass| finished(&mut pass)).unwrap_or_default();
+    let standing =
+        Vec::from_iter(early.candidates.iter().filter(|each| each.is_a_clear_loop()).map(|each| each.region));
+    let trial = moving::trial(scanner, ignore, &standing, &early.motion);
+    let (camera_moves, has_subjects) =
+        trial.as_ref().map_or((false, false), |trial| (trial.camera_moves(), moving::has_subjects(trial, &standing)));
+    // Under a moving camera every tile is busy, and following finds whatever a search of them would.
+    let searching = !(camera_moves && has_subjects);
+    if !searching {
+        let mut nth = 0..;
+        early.candidates.retain(|each| (nth.next() == Some(0) && at.is_some()) | each.is_a_clear_loop());
+    }
 
-let close = early.candidates.iter().map(|candidate| candidate.region.padded(late::MARGIN, size));
-let wide = early.candidates.first().map(|clearest| clearest.region.padded(WIDE_MARGIN, size));
-let kept: Vec<Region> = close.chain(wide).collect();
-let (mut pass, followed) = match has_subjects || camera_moves && standing.is_empty() {
-    true => moving::follow(scanner, ignore, &kept, searching).map(|(pass, followed)| (pass, Some(followed)))?,
-    false => (scanner.pass(&kept, true)?, None),
-};
-let found = finished(&mut pass).unwrap_or(early);
-complete_late_starts(scanner, &mut pass, &found.candidates);
-let (candidates, unforeseen) = allot(found.candidates, &Vec::from_iter(pass.stores.iter().map(PatchStore::region)));
-if !unforeseen.is_empty() {
-    pass.stores.append(&mut scanner.pass(&unforeseen, false)?.stores);
-}
-Ok(Places { pass, candidates, motion: found.motion, trial, followed })
+    let close = early.candidates.iter().map(|candidate| candidate.region.padded(late::MARGIN, size));
+    let wide = early.candidates.first().map(|clearest| clearest.region.padded(WIDE_MARGIN, size));
+    let kept: Vec<Region> = close.chain(wide).collect();
+    let (mut pass, followed) = match has_subjects || camera_moves && standing.is_empty() {
+        true => moving::follow(scanner, ignore, &kept, searching).map(|(pass, followed)| (pass, Some(followed)))?,
+        false => (scanner.pass(&kept, true)?, None),
+    };
+    let early_motion = early.motion.clone();
+    let found = finished(&mut pass).unwrap_or(early);
+    complete_late_starts(scanner, &mut pass, &found.candidates);
+    let (candidates, unforeseen) = allot(found.candidates, &Vec::from_iter(pass.stores.iter().map(PatchStore::region)));
+    if !unforeseen.is_empty() {
+        pass.stores.append(&mut scanner.pass(&unforeseen, false)?.stores);
+    }
+    Ok(Places { pass, candidates, motion: found.motion, early_motion, trial, followed })
 }
 
 /// Adds a store for each candidate that has none, if all of those were noticed on the way.
 fn complete_late_starts(scanner: &Scanner, pass: &mut Pass, candidates: &[Candidate]) -> Option<()> {
     let mut pieces = std::mem::take(&mut pass.pieces);
-    let has_none = |candidate: &&Candidate| !candidate.doubtful && !pass.stores.iter().any(|store| serves(store.region(), candidate));
+    let has_none = |candidate: &&Candidate| {
+        !candidate.doubtful && !pass.stores.iter().any(|store| serves(store.region(), candidate))
+    };
     let with_region = |candidate: &Candidate| {
-        let longest = pieces.iter().filter(|piece| serves(piece.store.region(), candidate)).max_by_key(|piece| piece.store.pictures())?;
+        let longest = pieces
+            .iter()
+            .filter(|piece| serves(piece.store.region(), candidate))
+            .max_by_key(|piece| piece.store.pictures())?;
         Some((longest.store.region(), candidate.woke))
     };
     let mut late: Vec<(Region, usize)> = candidates.iter().filter(has_none).map(with_region).collect::<Option<_>>()?;
@@ -97,7 +115,10 @@ fn allot(candidates: Vec<Candidate>, kept: &[Region]) -> (Vec<(Candidate, usize)
     let mut unforeseen = Vec::new();
     let with_store = |candidate: Candidate| {
         // The closest round it, since a neighbour's may hold it too.
-        match (0..kept.len()).filter(|&store| serves(kept[store], &candidate)).min_by_key(|&store| kept[store].hull(candidate.region).area()) {
+        match (0..kept.len())
+            .filter(|&store| serves(kept[store], &candidate))
+            .min_by_key(|&store| kept[store].hull(candidate.region).area())
+        {
             Some(store) => Some((Candidate { region: kept[store].overlap(candidate.region)?, ..candidate }, store)),
             None if candidate.doubtful => None,
             None => {

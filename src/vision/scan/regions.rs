@@ -1,6 +1,5 @@
 //! Reads each place of a recording that is to be measured, turning the user's pixels into stored ones and back.
 
-use std::sync::atomic::AtomicBool;
 use super::by_art;
 use super::moving::{self, InPlace};
 use super::pass::Pass;
@@ -17,6 +16,7 @@ use crate::vision::search::Candidate;
 use crate::vision::updates::Newness;
 use rayon::prelude::*;
 use std::path::Path;
+use std::sync::atomic::AtomicBool;
 
 pub fn read(path: &Path, request: Request, progress: Progress) -> Result<Scan> {
     let footage = &Footage::open(path, request.fps)?;
@@ -39,7 +39,14 @@ pub fn read(path: &Path, request: Request, progress: Progress) -> Result<Scan> {
 
     let until = request.updates_for.map(|length| request.excerpt.from.unwrap_or_default() + length);
     let newness = &|| Newness::new(drawn.unwrap_or(Region::whole(stored_size)), &ignore, footage.declared_frame, until);
-    let scanner = Scanner { footage, excerpt: request.excerpt, progress, newness, updates_throughout: until.is_none(), is_damaged: &AtomicBool::new(false) };
+    let scanner = Scanner {
+        footage,
+        excerpt: request.excerpt,
+        progress,
+        newness,
+        updates_throughout: until.is_none(),
+        is_damaged: &AtomicBool::new(false),
+    };
 
     let scan = |pass: Pass, sightings, motion: Vec<Region>, matches| {
         let Pass { timeline, still, newness, .. } = pass;
@@ -67,7 +74,7 @@ pub fn read(path: &Path, request: Request, progress: Progress) -> Result<Scan> {
         }
     }
 
-    let Places { mut pass, candidates, motion, trial, followed } = match drawn {
+    let Places { mut pass, candidates, motion, early_motion, trial, followed } = match drawn {
         Some(region) => places::given(&scanner, region)?,
         None => places::find(&scanner, &ignore, at)?,
     };
@@ -84,10 +91,20 @@ pub fn read(path: &Path, request: Request, progress: Progress) -> Result<Scan> {
     let mut sightings: Vec<Sighting> = candidates.par_iter().map(sight).collect::<Result<_>>()?;
     let pointed = drawn.or(at);
     sightings.iter_mut().take(1).for_each(|first| first.chosen = pointed.is_some());
-    let found =
-        InPlace { sightings: without_fragments(sightings), motion: &motion, timeline, ignore: &ignore, pointed, trial, followed };
+    let found = InPlace {
+        sightings: without_fragments(sightings),
+        motion: &motion,
+        early_motion: &early_motion,
+        timeline,
+        ignore: &ignore,
+        pointed,
+        trial,
+        followed,
+    };
     let mut sightings = moving::with_followed(&scanner, found)?;
-if sightings.iter().any(|sighting| !sighting.places.is_empty()) { pass.still = std::mem::take(&mut pass.first_picture); }
+    if sightings.iter().any(|sighting| !sighting.places.is_empty()) {
+        pass.still = std::mem::take(&mut pass.first_picture);
+    }
     sightings.retain(|sighting| sighting.chosen || drawn.is_none());
     for region in sightings.iter_mut().flat_map(|sighting| sighting.places.iter_mut().chain([&mut sighting.region])) {
         *region = orientation.shown(*region, stored_size);

@@ -30,14 +30,16 @@ pub struct Candidate {
     pub masks: Vec<Region>,
     /// Probably an echo or scenery, while another candidate is clear.
     pub doubtful: bool,
-/// Its tiles were seen to loop.
-pub loops: bool,
-/// Nothing in it moves plainly before this picture.
-pub woke: usize,
+    /// Its tiles were seen to loop.
+    pub loops: bool,
+    /// Nothing in it moves plainly before this picture.
+    pub woke: usize,
 }
 
 impl Candidate {
-pub fn is_a_clear_loop(&self) -> bool { self.loops && !self.doubtful }
+    pub fn is_a_clear_loop(&self) -> bool {
+        self.loops && !self.doubtful
+    }
 
     pub fn whole(region: Region) -> Self {
         Self { region, core: region, masks: Vec::new(), doubtful: false, loops: false, woke: 0 }
@@ -74,6 +76,15 @@ impl Search {
     pub fn joined(mut self, next: Self) -> Self {
         self.tiles.append(next.tiles);
         self
+    }
+
+    /// The clear loops so far, if there may be any outside the regions that are `known`.
+    pub fn news(&self, known: &[Region]) -> Vec<Candidate> {
+        let is_new = |tile: usize| known.iter().all(|region| region.overlap(self.tiles.region(tile)).is_none());
+        let has_news = self.tiles.tiles.iter().enumerate().any(|(nth, tile)| tile.may_loop() && is_new(nth));
+        let mut candidates = if has_news { self.clone().finish(&[]).candidates } else { Vec::new() };
+        candidates.retain(Candidate::is_a_clear_loop);
+        candidates
     }
 
     pub fn finish(mut self, ignore: &[Region]) -> Found {
@@ -137,7 +148,7 @@ impl Search {
         let plain: Vec<usize> = group.tiles.iter().copied().filter(|&tile| 10 * size(tile) >= largest).collect();
         let masks = masked.map(|tile| tiles.region(tile)).collect();
         let moved = group.tiles.iter().map(|&tile| &tiles.tiles[tile]).filter(|tile| tile.moves > 0);
-let woke = moved.map(|tile| tile.woke as usize).min().unwrap_or(0);
-Candidate { core: bounding(tiles, &plain), masks, loops: true, woke, ..Candidate::whole(region) }
+        let woke = moved.map(|tile| tile.woke as usize).min().unwrap_or(0);
+        Candidate { core: bounding(tiles, &plain), masks, loops: true, woke, ..Candidate::whole(region) }
     }
 }

@@ -1,8 +1,8 @@
 //! Follows every 8 x 8 tile of the picture through six bytes: the mean luma of its quarters, and its colour.
 
-use crate::base::simd::vectorised;
 use super::recurrence::{self, Event, Recurrence};
 use crate::base::Region;
+use crate::base::simd::vectorised;
 use crate::footage::picture::{Picture, Plane};
 use crate::footage::timeline::Stamp;
 use rayon::prelude::*;
@@ -14,6 +14,10 @@ const MOVE: u8 = 4;
 pub const PLAIN_MOVE: u8 = 12;
 /// A keyframe's pulse moves no mean by this many levels.
 const PULSE: u8 = 40;
+/// A tile is taken for scenery once so many looks have found no loop.
+const FRUITLESS: u32 = 2;
+/// A sprite cuts to a pose in one frame, or in two where the recorder blends or tears pictures.
+const LONGEST_CUT: u32 = 2;
 /// Changes kept for each tile. Memory stops growing here, however long the recording.
 const RING: usize = 48;
 
@@ -27,8 +31,8 @@ pub struct Tile {
     /// Pictures in which it moved plainly, and plain moves that ended in a hold.
     pub moves: u32,
     holds: u32,
-/// The picture of its first plain move.
-pub woke: u32,
+    /// The picture of its first plain move.
+    pub woke: u32,
     /// How often its events were looked through, and how often they showed a loop.
     looks: u32,
     loops: u32,
@@ -81,11 +85,14 @@ impl Tiles {
     }
 
     pub fn push(&mut self, picture: &Picture, stamp: Stamp, frame: u32) {
-vectorised(#[inline(always)] || self.take_in(picture, stamp, frame));
-}
+        vectorised(
+            #[inline(always)]
+            || self.take_in(picture, stamp, frame),
+        );
+    }
 
-#[inline(always)]
-fn take_in(&mut self, picture: &Picture, stamp: Stamp, frame: u32) {
+    #[inline(always)]
+    fn take_in(&mut self, picture: &Picture, stamp: Stamp, frame: u32) {
         let columns = self.columns;
         let [mut upper, mut lower, mut u, mut v] = [2, 2, 1, 1].map(|blocks| vec![0u8; blocks * columns]);
         let [mut now, mut moved] = [0; 2].map(|_| vec![Means::default(); columns]);
@@ -112,9 +119,9 @@ fn take_in(&mut self, picture: &Picture, stamp: Stamp, frame: u32) {
                     if moves {
                         tile.leaving.get_or_insert((before[column], frame, stamp.key));
                         tile.woke = if tile.moves == 0 { self.pictures } else { tile.woke };
-tile.moves += u32::from(reaches(*moved, if stamp.key { PULSE } else { PLAIN_MOVE }));
+                        tile.moves += u32::from(reaches(*moved, if stamp.key { PULSE } else { PLAIN_MOVE }));
                     } else {
-                        tile.settle(now[column]);
+                        tile.settle(now[column], frame);
                     }
                 }
                 *moving = moves;
@@ -127,9 +134,9 @@ tile.moves += u32::from(reaches(*moved, if stamp.key { PULSE } else { PLAIN_MOVE
     /// `next` starts on the last picture of these.
     pub fn append(&mut self, next: Self) {
         for ((tile, &means), next) in self.tiles.iter_mut().zip(&self.means).zip(next.tiles) {
-            tile.settle(means);
+            tile.settle(means, 0);
             tile.woke = if tile.moves == 0 { next.woke + self.pictures - 1 } else { tile.woke };
-tile.append(next);
+            tile.append(next);
         }
         (self.means, self.moving) = (next.means, next.moving);
         self.pictures += next.pictures - 1;
@@ -151,18 +158,31 @@ impl Tile {
         self.loops >= 3 && self.mostly_loops()
     }
 
+    /// The same, or it has lately begun to loop plainly. This costs far less than `Tiles::finish`.
+    pub fn may_loop(&self) -> bool {
+        if self.turnovers > 0 {
+            self.keeps_looping()
+        } else {
+            self.holds > 0 && recurrence::find(&self.events).is_some()
+        }
+    }
+
     fn mostly_loops(&self) -> bool {
         self.loops * 2 > self.looks
     }
 
-    /// Ends the move under way, if there is one.
-    fn settle(&mut self, now: Means) {
+    /// Ends the move under way, if there is one. It has stopped by the frame `until`.
+    fn settle(&mut self, now: Means, until: u32) {
         let Some((left, frame, key)) = self.leaving.take() else { return };
         let size = distance(now, left);
         if size >= if key { PULSE } else { MOVE } {
             self.holds += u32::from(size >= PLAIN_MOVE);
             let step = std::array::from_fn(|at| ((i16::from(now[at]) - i16::from(left[at])) / 2) as i8);
-            self.record(Event { frame, step, size });
+            // On ground that slides by, only what cuts as a sprite does is worth recording.
+            let is_scenery = self.looks >= FRUITLESS && self.loops == 0;
+            if !is_scenery || size >= PLAIN_MOVE && until <= frame + LONGEST_CUT {
+                self.record(Event { frame, step, size });
+            }
         }
     }
 
