@@ -41,4 +41,4 @@ bench:
 accuracy:
 	@.ci/packages $(BUILD_PACKAGES)
 	cargo bench --locked --bench accuracy
-	cargo test --locked --release --test measure -- --ignored
+	cargo test --locked --release --test measure -- --ignored --nocapture

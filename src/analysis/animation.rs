@@ -42,6 +42,12 @@ pub fn time_animation(
     };
 
     let (ticks, tick_guesses) = match (given, &looped) {
+        (Some(given), Some(Ok(looped)))
+            if given.steps.is_none()
+                && let Some(ticks) = looped.ticks_within(&given.ticks) =>
+        {
+            (Some(ticks), Vec::new())
+        }
         (Some(given), _) => (Some(given.ticks.clone()), Vec::new()),
         (None, Some(Ok(looped))) => match looped.ticks() {
             Ticks::Sure(ticks) => (Some(ticks.into_iter().map(f64::from).collect()), Vec::new()),

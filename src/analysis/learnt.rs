@@ -66,6 +66,11 @@ pub fn measure(blank: Measurement, scan: &Scan, given: Option<&Given>) -> Measur
     };
     let mut measurement = of_subject(main);
     measurement.found.others = listed;
+    if let Some((given, used)) =
+        given.zip(main.and_then(|at| all[at].animation.ticks.as_ref())).filter(|(given, used)| given.ticks != **used)
+    {
+        measurement.found.notes.push(format!("The loop shows {} poses and the ticks give {}, so each longer hold's ticks are shared among the poses seen within it.", used.len(), given.ticks.len()));
+    }
     let is_used = |at: usize| {
         all[at].fit.is_some()
             && if given.is_some() { at < could_be_meant && !main.is_some_and(glimpsed) } else { Some(at) == main }

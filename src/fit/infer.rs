@@ -111,6 +111,28 @@ impl Loop {
         )
     }
 
+    /// The same ticks for each pose that was seen, where the picture changes within some of the `given` holds.
+    pub fn ticks_within(&self, given: &[f64]) -> Option<Vec<f64>> {
+        let (steps, total) = (self.holds.len(), given.iter().sum::<f64>());
+        (steps > given.len() && !steps.is_multiple_of(shortest_repeat(given).len()) && total.fract() == 0.0)
+            .then_some(())?;
+        let own = Vec::from_iter(self.apportioned(total as usize)?.into_iter().map(f64::from));
+        let adds_up_from = |turn: usize| {
+            let mut ticks = own[turn..].iter().chain(&own[..turn]);
+            given.iter().all(|&hold| {
+                ticks
+                    .by_ref()
+                    .scan(0.0, |sum, ticks| {
+                        *sum += ticks;
+                        Some(*sum)
+                    })
+                    .find(|&sum| sum >= hold)
+                    == Some(hold)
+            })
+        };
+        (0..steps).any(adds_up_from).then_some(own)
+    }
+
     /// `total` ticks shared out in proportion to the holds, by largest remainder, if every pose gets one.
     fn apportioned(&self, total: usize) -> Option<Vec<u32>> {
         let exact: Vec<f64> = self.holds.iter().map(|hold| hold.0 * total as f64 / self.time.estimate).collect();

@@ -4,6 +4,8 @@ mod cadence;
 mod container;
 mod converter;
 pub mod excerpt;
+mod frames;
+mod h264;
 mod habits;
 mod images;
 mod joins;
@@ -13,6 +15,7 @@ pub mod orientation;
 pub mod parts;
 pub mod picture;
 mod pixel_shape;
+pub mod sifting;
 mod survey;
 pub mod timeline;
 mod video;
@@ -60,7 +63,8 @@ impl<'a> Source<'a> {
             Ok((Self::Webp(webp), habits))
         } else {
             let video = Video::open(path, fps)?;
-            let read = |excerpt, visit: &mut Visitor| video.read(excerpt, video.start(excerpt, Threads::One), visit);
+            let read =
+                |excerpt, visit: &mut Visitor| video.read(excerpt, video.start(excerpt, Threads::One), None, visit);
             let habits = Habits::of(&Container::open(path)?.cadence(), fps, read)?;
             Ok((Self::Video(video.overruled(habits.overrule)), habits))
         }
@@ -85,7 +89,7 @@ impl<'a> Footage<'a> {
         let stored = |visit: &mut Visitor| match &self.source {
             Source::Video(video) => {
                 video.check_declared(excerpt)?;
-                video.read(excerpt, video.start(excerpt, threads), visit)
+                video.read(excerpt, video.start(excerpt, threads), None, visit)
             }
             Source::Webp(webp) => webp.read(excerpt, self.habits.overrule, visit),
             Source::Images(folder) => folder.read(excerpt, visit),
@@ -114,12 +118,17 @@ impl<'a> Footage<'a> {
 
     /// The parts of `excerpt`, or none if it is better read whole. By default there is one for each core.
     pub fn parts(&self, excerpt: Excerpt, wanted: Option<usize>) -> Vec<Part<'_>> {
-        match &self.source {
-            Source::Video(video) if self.habits.on_change.is_none() && video.check_declared(excerpt).is_ok() => {
-                parts::of(video, excerpt, wanted)
-            }
-            _ => Vec::new(),
-        }
+        self.divisible(excerpt).map_or(Vec::new(), |video| parts::of(video, excerpt, wanted))
+    }
+
+    /// At least `opening` of `excerpt` and then the rest, if pictures can be left out of the rest.
+    pub fn opening_and_rest(&self, excerpt: Excerpt, opening: Millis) -> Option<(Part<'_>, Part<'_>)> {
+        parts::opening_and_rest(self.divisible(excerpt)?, excerpt, opening)
+    }
+
+    fn divisible(&self, excerpt: Excerpt) -> Option<&Video<'a>> {
+        let Source::Video(video) = &self.source else { return None };
+        (self.habits.on_change.is_none() && video.check_declared(excerpt).is_ok()).then_some(video)
     }
 }
 

@@ -169,6 +169,26 @@ pub fn over_grey(rgba: &RgbaImage) -> RgbImage {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::base::simd::same_as_its_plain_twin;
+
+    #[test]
+    fn each_pixel_of_a_crop_is_the_mean_of_its_cell_with_or_without_vector_instructions() {
+        let size = [210, 26];
+        let bytes = Vec::from_iter((0..Planar::byte_count(size)).map(|at| (at * at % 251) as u8));
+        let planar = Planar { size, bytes };
+        for scale in 1..=7 {
+            let crop = same_as_its_plain_twin(|| planar.picture().crop([3, 1, 203, 25].into(), scale as u32));
+            let mean = |at: usize| {
+                let (left, top) = (3 + at % crop.size[0] as usize * scale, 1 + at / crop.size[0] as usize * scale);
+                let cell =
+                    (top..(top + scale).min(26)).flat_map(|y| &planar.bytes[y * 210..][left..(left + scale).min(206)]);
+                let count = cell.clone().count();
+                ((cell.map(|&level| usize::from(level)).sum::<usize>() + count / 2) / count) as u8
+            };
+            let means = Vec::from_iter((0..(crop.size[0] * crop.size[1]) as usize).map(mean));
+            assert_eq!(crop.bytes[..means.len()], means, "at 1 in {scale}");
+        }
+    }
 
     #[test]
     fn any_crop_of_a_flat_odd_sized_picture_keeps_its_colour() {

@@ -23,6 +23,8 @@ pub struct Timeline {
     pub doubt: Option<ClockDoubt>,
     /// The file is an animation that holds one pass, and a warning lists its delays.
     pub one_pass: bool,
+    /// The times of pictures that were not decoded. Each was handed on as a copy of the one before.
+    pub left_out: Vec<Millis>,
 }
 
 /// A file's times may not be those of its capture.

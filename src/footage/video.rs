@@ -1,14 +1,16 @@
 //! Decodes a video in order, stamping each picture with its own time and noting damage.
 
 use super::cadence::{Medium, Overrule};
-use super::container::{Condition, Container, undecodable};
+use super::container::undecodable;
 use super::converter::Converter;
 use super::excerpt::{Excerpt, Threads, Visitor};
+use super::frames::{Arrival, Frames};
 use super::limits::{check_count, check_size};
 use super::orientation::Orientation;
+use super::sifting::{self, Sieve, Sifter};
 use super::timeline::{Stamp, Timeline};
 use crate::base::{Error, Millis, Rate, Result};
-use ffmpeg_next::{self as ffmpeg, decoder, frame};
+use ffmpeg_next::frame;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -22,69 +24,9 @@ const EXACT_SEEK_LEAD: Millis = Millis(500.0);
 const LENGTH_SLACK: Millis = Millis(500.0);
 /// Each thread holds pictures of its own, and more than this buy little.
 pub const MAX_THREADS: usize = 8;
-/// Bounds the work spent on a stream in which nothing decodes.
-const MAX_FAULTS_IN_A_ROW: u32 = 2000;
+
 /// Pixels that are said to be wider or taller than this many times square are a fault of the file's.
 const MOST_STRETCH: f64 = 4.0;
-
-/// The decoder's output, picture by picture.
-struct Frames {
-    container: Container,
-    decoder: decoder::Video,
-    threads: usize,
-    drained: bool,
-    met_a_join: bool,
-    /// Timestamps of packets that the container marked as corrupt and that have not been shown yet.
-    corrupt: Vec<i64>,
-}
-
-impl Frames {
-    fn open(path: &Path, threads: usize) -> Result<Self> {
-        let container = Container::open(path)?;
-        Ok(Self {
-            decoder: container.decoder(threads)?,
-            container,
-            threads,
-            drained: false,
-            met_a_join: false,
-            corrupt: Vec::new(),
-        })
-    }
-
-    /// Fills `frame`, and says whether anything went wrong since the one before.
-    fn next(&mut self, frame: &mut frame::Video) -> Option<bool> {
-        let mut faults = 0;
-        while faults < MAX_FAULTS_IN_A_ROW {
-            match self.decoder.receive_frame(frame) {
-                Ok(()) => {
-                    let (marked, now) = (self.corrupt.len(), frame.timestamp().unwrap_or(i64::MAX));
-                    self.corrupt.retain(|&time| time > now);
-                    return Some(
-                        faults > 0 || self.corrupt.len() < marked || frame.is_corrupt() || frame.has_decode_errors(),
-                    );
-                }
-                Err(ffmpeg::Error::Eof) => return None,
-                Err(ffmpeg::Error::Other { errno: ffmpeg::error::EAGAIN }) if self.drained => return None,
-                Err(ffmpeg::Error::Other { errno: ffmpeg::error::EAGAIN }) => faults += self.feed(),
-                Err(_) => faults += 1,
-            }
-        }
-        None
-    }
-
-    fn feed(&mut self) -> u32 {
-        let Some((packet, condition)) = self.container.next_packet() else {
-            self.drained = true;
-            return self.decoder.send_eof().is_err().into();
-        };
-        self.met_a_join |= condition == Condition::AtJoin;
-        // Only the decoder can tell that a segment's last picture is cut short, and with threads it may not say.
-        if condition == Condition::Faulty || condition == Condition::AtJoin && self.threads > 1 {
-            self.corrupt.push(packet.pts().or(packet.dts()).unwrap_or(i64::MIN));
-        }
-        self.decoder.send_packet(&packet).is_err().into()
-    }
-}
 
 pub struct Video<'a> {
     path: &'a Path,
@@ -159,8 +101,13 @@ impl<'a> Video<'a> {
         let (mut frames, mut frame) = (Frames::open(self.path, 1).ok()?, frame::Video::empty());
         let unit = frames.container.unit();
         frames.container.seek(unit * self.origin as f64 + time);
-        (!frames.next(&mut frame)? && frame.is_key())
+        (!frames.next(&mut frame)?.faulty && frame.is_key())
             .then_some(unit * frame.timestamp()?.saturating_sub(self.origin) as f64)
+    }
+
+    /// Whether it has pictures that no other is decoded from, and that can be passed over.
+    pub fn can_be_sifted(&self) -> bool {
+        self.size == self.stored_size && Frames::open(self.path, 1).is_ok_and(sifting::is_possible)
     }
 
     pub fn start(&self, excerpt: Excerpt, threads: Threads) -> Start {
@@ -177,8 +124,16 @@ impl<'a> Video<'a> {
         Start { seek, threads: if is_shared { (cores() + 1).min(MAX_THREADS) } else { 1 } }
     }
 
-    pub fn read(&self, excerpt: Excerpt, start: Start, visit: &mut Visitor) -> Result<Timeline> {
-        let mut frames = Frames::open(self.path, start.threads)?;
+    /// With a `sieve`, the pictures that cannot matter to it are not decoded.
+    pub fn read(
+        &self,
+        excerpt: Excerpt,
+        start: Start,
+        sieve: Option<&dyn Sieve>,
+        visit: &mut Visitor,
+    ) -> Result<Timeline> {
+        let mut frames = Frames::open(self.path, if sieve.is_some() { 1 } else { start.threads })?;
+        let mut sifter = sieve.map(|sieve| Sifter::new(sieve, self.size));
         let unit = frames.container.unit();
         let declared_frame = self.overrule.map_or(self.declared_frame, |overrule| overrule.rate.frame());
         let from = excerpt.from.unwrap_or_default();
@@ -192,14 +147,17 @@ impl<'a> Video<'a> {
         let mut frame = frame::Video::empty();
         let (mut index, mut last, mut shift) = (0.0, None::<Millis>, Millis(0.0));
         let (mut damaged, mut was_key, mut size) = (false, true, self.stored_size);
-        while let Some(faulty) = frames.next(&mut frame) {
+        while let Some(Arrival { timestamp, key, faulty, left_out }) = match &mut sifter {
+            Some(sifter) => sifter.next(&mut frames, &mut frame)?,
+            None => frames.next(&mut frame),
+        } {
             self.has_joins.fetch_or(frames.met_a_join, Ordering::Relaxed);
             let expected = last.map_or(Millis(0.0), |last| last + declared_frame);
-            let stamps = std::mem::replace(&mut last_stamp, frame.timestamp()).zip(frame.timestamp());
+            let stamps = std::mem::replace(&mut last_stamp, timestamp).zip(timestamp);
             if let Some((overrule, (before, now))) = self.overrule.zip(stamps) {
                 index += overrule.frames_in(now.saturating_sub(before)) - 1.0;
             }
-            let mut time = match (self.overrule, frame.timestamp()) {
+            let mut time = match (self.overrule, timestamp) {
                 (Some(_), _) => declared_frame * index,
                 (None, Some(stamp)) => unit * stamp.saturating_sub(self.origin) as f64 + shift,
                 (None, None) => expected,
@@ -212,9 +170,8 @@ impl<'a> Video<'a> {
                 continue; // It is never on screen.
             }
             last = Some(time);
-            damaged = faulty || (damaged && !frame.is_key());
-            let key = frame.is_key() && !was_key;
-            was_key = frame.is_key();
+            damaged = faulty || (damaged && !key);
+            let key = !std::mem::replace(&mut was_key, key) && key;
             if time < from {
                 continue;
             }
@@ -234,6 +191,7 @@ impl<'a> Video<'a> {
             }
             let stamp = Stamp { time, key, damaged: damaged || joined };
             timeline.push(stamp)?;
+            timeline.left_out.extend(left_out.then_some(time));
             visit(&converter.picture(&frame)?, stamp, (time - from).0 / length)?;
         }
         if let (true, Some(last), Some(declared)) =

@@ -66,8 +66,12 @@ impl PatchStore {
         self.latest.size
     }
 
+    pub fn patch_of(&self, picture: &Picture) -> Planar {
+        picture.crop(self.region, self.scale)
+    }
+
     pub fn push(&mut self, picture: &Picture, stamp: Stamp) -> Result<()> {
-        let patch = picture.crop(self.region, self.scale);
+        let patch = self.patch_of(picture);
         match self.entries.last_mut() {
             Some(entry) if entry.damaged == stamp.damaged && patch == self.latest => entry.length += 1,
             entry => {

@@ -60,6 +60,12 @@ fn a_change_that_is_blended_is_one_change_when_followed() {
 }
 
 #[test]
+fn holds_of_two_or_three_pictures_are_counted_when_followed() {
+    let scene = stage(vec![Sprite { game: Game { steps: 6, ..Game::new(41.0, &[1.0]) }, ..walker(41.0, 8, 56, 25.0) }]);
+    assert_measured(&Desk::with(&scene).analyze("clip.mp4 --ticks 1"), &scene, Standard { faults: 0.1, ..BLURRED });
+}
+
+#[test]
 fn at_picks_one_of_two_that_cross_and_keeps_to_it() {
     let lamps = Sprite { look: Look::Lamps, ..walker(31.0, 90, 64, 8.0) };
     let desk = Desk::with(&stage(vec![lamps, walker(PERIOD_MS, 4, 50, 28.0)]));

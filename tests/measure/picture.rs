@@ -122,6 +122,15 @@ fn a_torn_picture_is_part_of_one_change() {
 }
 
 #[test]
+fn holds_of_under_two_pictures_are_all_counted() {
+    for (look, steps, period_ms) in [(Look::Hue, 8, 29.0), (Look::Hue, 6, 26.3), (Look::Floor, 10, 31.0)] {
+        let mut scene = scene_of(Game { steps, ..Game::new(period_ms, &[1.0]) });
+        scene.subject_mut().look = look;
+        measures_encoded(&scene, "-crf 28", BLURRED);
+    }
+}
+
+#[test]
 fn a_b_c_b_has_three_pictures_and_four_steps() {
     let mut scene = plain_scene();
     scene.subject_mut().order = vec![0, 1, 2, 1];

@@ -27,6 +27,17 @@ fn the_pattern_2_6_3_10_is_inferred_with_its_tick() {
 }
 
 #[test]
+fn a_given_hold_within_which_the_picture_changes_is_shared_out() {
+    // Whoever counted these ticks did not notice the change in the middle of the long hold.
+    let scene = scene_of(Game { steps: 7, ..Game::new(106.0, &[1.0]) });
+    let desk = Desk::with(&Scene { recorder: Recorder::new(14.0), ..scene });
+    let result = desk.analyze("clip.mp4 --ticks 1,1,1,2,1,1");
+    let [low, high] = assert_brackets(&result["period_ms"], 106.0);
+    assert!(high - low < 2.0 && list(&result["recordings"][0]["set_aside"]).is_empty(), "{}", result["period_ms"]);
+    assert!(desk.stdout("analyze clip.mp4 --ticks 1,1,1,2,1,1 --no-report").contains("7 poses and the ticks give 6"));
+}
+
+#[test]
 fn a_pattern_that_is_not_sure_is_a_guess_and_gives_no_period() {
     let desk = Desk::new();
     events(&desk, "events.csv", Game::new(1000.0 / 35.0, &[6.0, 7.0]), 10.0);

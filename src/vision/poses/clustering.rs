@@ -3,6 +3,7 @@
 use super::cycle;
 use super::projections::Projection;
 use super::scope::Scope;
+use super::templates::Split;
 use super::vector::{add_scaled, squared_distance};
 use crate::timing::MAX_LOOP_STEPS;
 use crate::vision::patch_store::Entry;
@@ -22,9 +23,6 @@ const STRAY: f64 = 0.2;
 const HELD: (f64, f64) = (1.4, 3.5);
 /// A split is worth checking if this share of its visits repeat the loop before. Poses that are skipped do so less.
 const REPEATING: (f64, f64) = (0.5, 0.3);
-
-/// The pose of each entry, numbered in order of appearance. What does not recur has none.
-pub type Split = Vec<Option<u16>>;
 
 /// Consecutive entries that lie close together.
 struct Dwell {

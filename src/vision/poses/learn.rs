@@ -1,18 +1,20 @@
 //! Chooses, among all proposed splits, the finest whose poses come round in order and whose steps are real.
 
-use super::clustering::{self, Split};
+use super::clustering;
 use super::cycle::Cycle;
 use super::path::{self, Passage};
 use super::projections;
 use super::scope::Scope;
 use super::signature::Sample;
-use super::templates::Templates;
+use super::templates::{Split, Templates};
 use super::validate::{self, Soundness, Validated};
 use super::visits::MAX_SMEAR;
 use crate::base::{mean, median};
 use rayon::prelude::*;
 use std::cmp::Reverse;
 
+/// Poses are learnt from this many distinct pictures, and only recognised in the rest.
+pub const SAMPLE: usize = 3600;
 /// What happens at under one change in so many is a stray.
 const RARE: usize = 20;
 /// Two splits are one if they differ on under one picture in so many.
@@ -110,13 +112,17 @@ fn loop_pictures(sample: &Sample, steps: usize, passages: &[Passage]) -> f64 {
     mean(laps.into_iter().filter(|lap| (lap - usual).abs() < MAX_SMEAR as f64)).unwrap_or(usual)
 }
 
+fn is_same_loop(pictures: f64, other: f64) -> bool {
+    (pictures - other).abs() < (SAME_LOOP * other).max(0.5)
+}
+
 impl Learned {
     pub fn is_sound(&self) -> bool {
         self.validated.soundness == Soundness::Sound
     }
 
     fn has_loop_of(&self, other: &Self) -> bool {
-        (self.loop_pictures - other.loop_pictures).abs() < (SAME_LOOP * other.loop_pictures).max(0.5)
+        is_same_loop(self.loop_pictures, other.loop_pictures)
     }
 
     /// Whether this, which has at least as many changes, is the better account.
@@ -140,8 +146,12 @@ impl Learned {
         if self.irregular.saturating_sub(other.irregular) * 2 > more {
             return false;
         }
-        // More changes in another loop may be something fainter that moves too, such as the ground behind.
-        let worth = |learned: &Self| (learned.validated.all_distinct, learned.validated.energy);
-        self.has_loop_of(other) || worth(self) > worth(other)
+        // More changes in another loop may be something fainter that moves too, such as the ground behind. A loop that
+        // takes in several of the other's must earn its place by what it adds.
+        let laps = (self.loop_pictures / other.loop_pictures).round();
+        let takes_it_in = laps > 1.0 && is_same_loop(self.loop_pictures, laps * other.loop_pictures);
+        let own = self.validated.energy - if takes_it_in { other.validated.energy } else { 0.0 };
+        self.has_loop_of(other)
+            || (self.validated.all_distinct, own) > (other.validated.all_distinct, other.validated.energy)
     }
 }

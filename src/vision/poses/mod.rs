@@ -2,6 +2,7 @@
 
 mod clustering;
 mod cycle;
+pub mod known;
 mod learn;
 mod movement;
 mod one_shot;
@@ -23,14 +24,12 @@ use crate::footage::timeline::Timeline;
 use crate::timing::{Change, Observation};
 use clustering::MAX_POSES;
 use cycle::Cycle;
-use learn::Learned;
+use learn::{Learned, SAMPLE};
 use path::Passage;
 use scope::Scope;
 use signature::Signatures;
 use templates::Look;
 
-/// Poses are learnt from this many distinct pictures, and only recognised in the rest.
-const SAMPLE: usize = 3600;
 /// A long recording is sampled in this many places before it is taken to have no loop.
 const SAMPLES: usize = 4;
 /// The share of a loop by which noise can move the passing of its landmark.

@@ -8,6 +8,12 @@ use crate::footage::picture::Planar;
 const LOOKS: usize = 32;
 /// The furthest shift that is tried, in pixels of a patch.
 const REACH: i32 = 5;
+/// It travels if at least so many steps, and this share of them, are shifts,
+const SHIFTING: (f64, f64) = (3.0, 0.25);
+/// and their directions add up to this share of their number.
+const ONE_WAY: f64 = 0.8;
+/// A shift by whole pixels explains a step if it leaves under this share. One by less must explain half.
+const LEFT_BY_A_SHIFT: f64 = 0.3;
 
 /// Whether a good part of the steps into `entries` shift the picture the same way.
 pub fn travels(signatures: &Signatures, entries: &[usize]) -> Result<bool> {
@@ -21,7 +27,8 @@ pub fn travels(signatures: &Signatures, entries: &[usize]) -> Result<bool> {
         }
     }
     // A subject that sways goes back and forth, and so may a camera, but the camera takes the ground with it.
-    Ok(shifts >= 3.0 && shifts >= 0.25 * looks && (sum[0].hypot(sum[1]) >= 0.8 * shifts || pans >= 0.5 * shifts))
+    Ok(shifts >= SHIFTING.0.max(SHIFTING.1 * looks)
+        && (sum[0].hypot(sum[1]) >= ONE_WAY * shifts || 2.0 * pans >= shifts))
 }
 
 fn changes_all_over(before: &Planar, after: &Planar) -> bool {
@@ -43,7 +50,7 @@ fn shift(before: &Planar, after: &Planar) -> Option<[f64; 2]> {
     let whole = left_by([0, 0]);
     let offsets = (-REACH..=REACH).flat_map(|dx| (-REACH..=REACH).map(move |dy| [dx, dy]));
     let (left, offset) = offsets.map(|offset| (left_by(offset), offset)).min_by(|a, b| a.0.total_cmp(&b.0))?;
-    if left < 0.3 * whole {
+    if left < LEFT_BY_A_SHIFT * whole {
         return Some(offset.map(f64::from));
     }
     // Less than a pixel: the change is then in proportion to the picture's slopes.

@@ -4,6 +4,7 @@ use super::movement;
 use super::path::Passage;
 use super::places::PULSE_PEAK;
 use super::signature::Signatures;
+use super::visits::MAX_SMEAR;
 use crate::base::{Result, median, share};
 use crate::vision::patch_store::Entry;
 use crate::vision::recogniser::NoChanges;
@@ -14,6 +15,14 @@ const CLEARANCE: f64 = 3.0;
 const LEAST_PEAK: f32 = 12.0;
 /// An encoder goes on repairing for this many pictures after a keyframe.
 const REPAIR: usize = 8;
+/// A step of this many levels shows which way the picture moved.
+const VISIBLE_PEAK: f32 = 4.0;
+/// A change reaches these shares of the peak and the size of a large one, the largest eighth being set aside.
+const COMPARABLE: (f32, f64) = (0.2, 0.1);
+/// A keyframe coarsens the picture, so a change on it may reach only this share of the least elsewhere.
+const ON_A_KEYFRAME: f64 = 0.7;
+/// Where more changes than this are smeared, something moves without holding.
+const MOST_SMEARED: f64 = 0.1;
 
 #[derive(Clone, Copy)]
 struct Move {
@@ -27,7 +36,7 @@ struct Move {
 pub fn passages(signatures: &Signatures) -> Result<std::result::Result<Vec<Passage>, NoChanges>> {
     let steps = steps(signatures)?;
     let plain: Vec<Move> = steps.iter().copied().filter(|step| !step.pulse).collect();
-    let visible: Vec<usize> = plain.iter().filter(|step| step.peak >= 4.0).map(|step| step.entry).collect();
+    let visible: Vec<usize> = plain.iter().filter(|step| step.peak >= VISIBLE_PEAK).map(|step| step.entry).collect();
     if movement::travels(signatures, &visible)? {
         return Ok(Err(NoChanges::Travels));
     }
@@ -67,7 +76,8 @@ fn least_change(mut steps: Vec<Move>) -> Option<f64> {
     steps.sort_by(|a, b| b.size.total_cmp(&a.size));
     let below = |at: usize| steps.get(at + 1).map_or(0.0, |step| step.size);
     let comparable = |at: usize| {
-        steps[at].peak >= LEAST_PEAK.max(0.2 * steps[at / 8].peak) && steps[at].size >= 0.1 * steps[at / 8].size
+        steps[at].peak >= LEAST_PEAK.max(COMPARABLE.0 * steps[at / 8].peak)
+            && steps[at].size >= COMPARABLE.1 * steps[at / 8].size
     };
     let gap = (0..steps.len()).rev().find(|&at| steps[at].size >= CLEARANCE * below(at) && comparable(at))?;
     // A step as high as these below the gap would be a change that is left out.
@@ -79,7 +89,7 @@ fn large_steps(steps: &[Move], least: f64, entries: &[Entry]) -> Vec<Passage> {
     let pulses_are_small = median(pulses).is_none_or(|pulse| pulse < 0.5 * least);
     let (mut passages, mut run, mut next) = (Vec::new(), 0, 1);
     for step in steps {
-        let large = step.size >= if step.pulse { 0.7 * least } else { least };
+        let large = step.size >= if step.pulse { ON_A_KEYFRAME * least } else { least };
         // A large pulse may hide a change or be none, so the count of steps ends there, as it does at damage.
         let doubtful = large && step.pulse && !pulses_are_small;
         run += u32::from(doubtful || step.entry != next);
@@ -97,7 +107,11 @@ fn joined(passages: &[Passage], entries: &[Entry]) -> Option<Vec<Passage>> {
     let held =
         bursts.windows(2).map(|pair| entries[pair[1][0].to].first - entries[pair[0][pair[0].len() - 1].to].first);
     let longest_blend =
-        if median(held.map(|pictures| pictures as f64)).is_none_or(|pictures| pictures >= 4.0) { 2 } else { 1 };
+        if median(held.map(|pictures| pictures as f64)).is_none_or(|pictures| pictures > MAX_SMEAR as f64) {
+            2
+        } else {
+            1
+        };
     let mut breaks = 0;
     let joined = bursts.iter().zip(0..).filter_map(|(burst, step)| {
         breaks += u32::from(burst.len() > longest_blend);
@@ -108,5 +122,5 @@ fn joined(passages: &[Passage], entries: &[Entry]) -> Option<Vec<Passage>> {
             ..burst[0]
         })
     });
-    (share(bursts.iter().map(|burst| burst.len() <= longest_blend))? >= 0.9).then(|| joined.collect())
+    (share(bursts.iter().map(|burst| burst.len() <= longest_blend))? >= 1.0 - MOST_SMEARED).then(|| joined.collect())
 }

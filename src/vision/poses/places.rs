@@ -3,7 +3,7 @@
 use super::path::Passage;
 use super::signature::Sample;
 use super::templates::Templates;
-use super::vector::{add_scaled, beyond, dot, peak};
+use super::vector::{add_scaled, beyond, dot, is_nearly_there, peak};
 use super::visits::MAX_SMEAR;
 use crate::base::{median, share};
 
@@ -98,9 +98,12 @@ impl Place {
             }
             false => Distance::of(&agreed(&Vec::from_iter(holds.map(|(from, to)| drift(sample, from, to))))),
         };
-        // Between two poses there may be blends of them, but not a third that comes every time.
-        let third =
-            |Passage { from, to, .. }| Vec::from_iter(beyond([from, (from + to) / 2, to].map(|at| sample.row(at))));
+        // Between two poses there may be blends of them, or the new one unfinished, but not a third that comes every time.
+        let third = |Passage { from, to, .. }| {
+            let three = [from, (from + to) / 2, to].map(|at| sample.row(at));
+            let is_brief = entries[to].first <= entries[from].last() + 2 && hold > MAX_SMEAR as f64;
+            if is_brief && is_nearly_there(three) { vec![0.0; sample.width] } else { beyond(three).collect() }
+        };
         let between = Distance::of(&agreed(&Vec::from_iter(changes().map(third))));
 
         Some(Self {

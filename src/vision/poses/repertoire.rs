@@ -4,7 +4,6 @@ use super::learn::{self, Learned};
 use super::path::Passage;
 use super::scope::Scope;
 use super::signature::Sample;
-
 use crate::vision::patch_store::Entry;
 
 /// One loop, and each time that it plays. All is counted in the sample's entries.

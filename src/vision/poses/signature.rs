@@ -43,13 +43,16 @@ impl<'a> Signatures<'a> {
     }
 
     pub fn of(&self, entry: usize) -> Result<Vec<u8>> {
-        let bytes = self.store.patch(entry)?.bytes;
+        Ok(self.of_patch(&self.store.patch(entry)?))
+    }
+
+    pub fn of_patch(&self, Planar { bytes, .. }: &Planar) -> Vec<u8> {
         let values = |cell: &[u16; 6]| {
             let at = |source: usize| bytes[usize::from(cell[source])];
             let luma = u16::from(at(0)) + u16::from(at(1)) + u16::from(at(2)) + u16::from(at(3));
             [((luma + 2) / 4) as u8, at(4), at(5)]
         };
-        Ok(self.cells.iter().map(values).collect::<Vec<_>>().into_flattened())
+        self.cells.iter().map(values).collect::<Vec<_>>().into_flattened()
     }
 
     pub fn sample(&self, entries: Range<usize>) -> Result<Sample> {

@@ -1,6 +1,5 @@
 //! What each pose looks like, and which of them a signature shows.
 
-use super::clustering::Split;
 use super::scope::Scope;
 use super::signature::Sample;
 use super::vector::{peak, sum_over};
@@ -26,6 +25,9 @@ const NOISE_FROM: usize = 200;
 const FOREIGN: (f32, f32) = (8.0, 0.6);
 /// Where other animations play too: past so many times the noise plus this share of the way to the nearest pose.
 const FOREIGN_AMONG_OTHERS: (f32, f32) = (2.0, 0.4);
+
+/// The pose of each entry, numbered in order of appearance. What does not recur has none.
+pub type Split = Vec<Option<u16>>;
 
 pub struct Templates {
     /// The mean signature of each.

@@ -6,7 +6,7 @@ use super::places::{self, Distance, PULSE_PEAK, Place};
 use super::scope::Scope;
 use super::signature::Sample;
 use super::templates::Templates;
-use super::vector::{beyond, squared_distance};
+use super::vector::{beyond, is_nearly_there, squared_distance};
 use super::visits::MAX_SMEAR;
 use crate::base::median;
 
@@ -88,6 +88,7 @@ pub fn validate(sample: &Sample, poses: &Templates, cycle: &Cycle, passages: &[P
             scale.is_noise(place)
                 || scale.is_a_pulse(place)
                 || is_blend(poses, cycle, at)
+                || is_unfinished(poses, cycle, at)
                 || scale.is_a_variant(place, poses, cycle, at)
         })
     };
@@ -145,6 +146,13 @@ impl Scale {
 
 fn mean_at<'a>(poses: &'a Templates, cycle: &Cycle, step: u64) -> &'a [f32] {
     &poses.means[usize::from(cycle.pose(step))]
+}
+
+/// Whether the pose at a step is only the first picture of the next, which a game or an encoder finishes a picture late.
+fn is_unfinished(poses: &Templates, cycle: &Cycle, at: u64) -> bool {
+    cycle.stay(at) <= 1.0
+        && cycle.stay(at + 1) > MAX_SMEAR as f64
+        && is_nearly_there([at - 1, at, at + 1].map(|step| mean_at(poses, cycle, step)))
 }
 
 /// Whether the pose at a step, which is in the second loop, is only a passing mix of those on either side.

@@ -37,3 +37,9 @@ pub fn beyond<T: Copy + Into<f32>>([before, middle, after]: [&[T]; 3]) -> impl I
         value - value.max(before.min(after)).min(before.max(after))
     })
 }
+
+/// Whether the middle vector is over half of the way to the last, in squares. Another drawing would be none of the way.
+pub fn is_nearly_there<T: Copy + Into<f32>>([before, middle, after]: [&[T]; 3]) -> bool {
+    let left = |from: &[T]| from.iter().zip(after).map(|(&from, &to)| (to.into() - from.into()).powi(2)).sum::<f32>();
+    2.0 * left(middle) < left(before)
+}

@@ -3,7 +3,6 @@
 use super::pass::{Pass, Scanner};
 use super::sightings::Sighting;
 use crate::base::{Millis, Region, Result, share};
-
 use crate::footage::timeline::Timeline;
 use crate::vision::follow::lanes::Lane;
 use crate::vision::follow::{BackgroundFollower, Followed, Trail};

@@ -7,8 +7,8 @@ use crate::footage::Footage;
 use crate::footage::excerpt::{Excerpt, Threads, Visitor};
 use crate::footage::parts::Part;
 use crate::footage::picture::{Picture, Planar};
-use crate::footage::timeline::Stamp;
-use crate::footage::timeline::Timeline;
+use crate::footage::sifting::Sieve;
+use crate::footage::timeline::{Stamp, Timeline};
 use crate::vision::patch_store::PatchStore;
 use crate::vision::search::Search;
 use crate::vision::updates::Newness;
@@ -57,7 +57,7 @@ impl Pass {
         Ok(Self { timeline, stores, search, newness, still, first_picture, pieces: lookout.pieces })
     }
 
-    fn joined(self, next: Self) -> Option<Self> {
+    pub fn joined(self, next: Self) -> Option<Self> {
         let has_the_still = STILL_AT.iter().all(|&index| index < self.timeline.stamps.len());
         let stores =
             self.stores.into_iter().zip(next.stores).map(|(store, next)| store.joined(next)).collect::<Option<_>>()?;
@@ -96,22 +96,39 @@ pub struct Scanner<'a> {
 impl Scanner<'_> {
     /// Reads `regions` from the whole excerpt, in parts at once where that gives the very same pictures.
     pub fn pass(&self, regions: &[Region], searching: bool) -> Result<Pass> {
-        let read_part = |nth: usize, part: Part| {
-            let progress = if nth == 0 { self.progress } else { &|_| () };
-            Pass::of(regions, self.search(searching), (self.newness)(), progress, |visit| {
-                part.read(&mut self.until_damage(visit))
-            })
-            .ok()
-        };
         let parts = self.footage.parts(self.excerpt, (searching || self.updates_throughout).then_some(SEARCH_PARTS));
-        let passes = side_by_side(if self.is_damaged.load(Ordering::Relaxed) { &[] } else { &parts }, read_part);
-        if let Some(pass) = passes.into_iter().reduce(|whole, next| whole?.joined(next?)).flatten() {
+        let passes = self.read_parts(&parts, regions, searching, None).unwrap_or_default();
+        if let Some(pass) = passes.into_iter().map(Some).reduce(|whole, next| whole?.joined(next?)).flatten() {
             return Ok(pass);
         }
         Ok(self.watched(regions, searching, || (), |_, _, _| ())?.0)
     }
 
-    /// The same from end to end, showing each picture to what `start` makes.
+    /// Reads all `parts` at once. `None` if any fails, or if the recording is damaged.
+    pub fn read_parts(
+        &self,
+        parts: &[Part],
+        regions: &[Region],
+        searching: bool,
+        sieve: Option<&dyn Sieve>,
+    ) -> Option<Vec<Pass>> {
+        (!self.is_damaged.load(Ordering::Relaxed)).then_some(())?;
+        let has_failed = AtomicBool::new(false);
+        let read_part = |nth: usize, part: Part| {
+            let progress = if nth == 0 { self.progress } else { &|_| () };
+            let pass = Pass::of(regions, self.search(searching), (self.newness)(), progress, |visit| {
+                let mut until_damage = self.until_damage(visit);
+                part.read(sieve, &mut |picture, stamp, share| match has_failed.load(Ordering::Relaxed) {
+                    true => Err(Error::internal("another part could not be read")),
+                    false => until_damage(picture, stamp, share),
+                })
+            });
+            pass.inspect_err(|_| has_failed.store(true, Ordering::Relaxed)).ok()
+        };
+        side_by_side(parts, read_part).into_iter().collect()
+    }
+
+    /// The same as `pass`, from end to end, showing each picture to what `start` makes.
     pub fn watched<W>(
         &self,
         regions: &[Region],

@@ -30,16 +30,10 @@ pub struct Places {
     pub followed: Option<Followed>,
 }
 
-pub fn given(scanner: &Scanner, region: Region) -> Result<Places> {
+/// `pass` has kept `region` alone.
+pub fn given(pass: Pass, region: Region) -> Places {
     let candidates = vec![(Candidate::whole(region), 0)];
-    Ok(Places {
-        pass: scanner.pass(&[region], false)?,
-        candidates,
-        motion: Vec::new(),
-        early_motion: Vec::new(),
-        trial: None,
-        followed: None,
-    })
+    Places { pass, candidates, motion: Vec::new(), early_motion: Vec::new(), trial: None, followed: None }
 }
 
 pub fn find(scanner: &Scanner, ignore: &[Region], at: Option<Region>) -> Result<Places> {

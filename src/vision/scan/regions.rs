@@ -2,15 +2,14 @@
 
 use super::by_art;
 use super::moving::{self, InPlace};
-use super::pass::Pass;
-use super::pass::Scanner;
+use super::pass::{Pass, Scanner};
 use super::places::{self, Places};
 use super::request::{Progress, Request};
+use super::sifted;
 use super::sightings::{Scan, Sighting};
 use crate::base::{Error, Region, Result, share};
 use crate::footage::Footage;
-use crate::vision::recogniser::Subject;
-use crate::vision::recogniser::{NoChanges, Reading};
+use crate::vision::recogniser::{NoChanges, Reading, Subject};
 use crate::vision::recurrence;
 use crate::vision::search::Candidate;
 use crate::vision::updates::Newness;
@@ -74,22 +73,12 @@ pub fn read(path: &Path, request: Request, progress: Progress) -> Result<Scan> {
         }
     }
 
-    let Places { mut pass, candidates, motion, early_motion, trial, followed } = match drawn {
-        Some(region) => places::given(&scanner, region)?,
-        None => places::find(&scanner, &ignore, at)?,
+    let (places, mut sightings) = match drawn {
+        Some(region) => in_region(&scanner, region, &ignore, request)?,
+        None => sighted(places::find(&scanner, &ignore, at)?, &ignore, request)?,
     };
-    let (timeline, stores) = (&pass.timeline, &pass.stores);
-    let sight = |(candidate, store): &(Candidate, usize)| {
-        let masks = [&ignore[..], &candidate.masks].concat();
-        let subject = Subject { store: &stores[*store], region: candidate.region, masks: &masks, timeline };
-        let mut reading = request.recogniser.read(&subject)?;
-        if may_be_a_figure(&reading, drawn.is_some()) {
-            reading.laps = recurrence::laps(&subject)?.unwrap_or(reading.laps);
-        }
-        Ok(Sighting { region: candidate.region, reading, places: Vec::new(), chosen: false, role: None })
-    };
-    let mut sightings: Vec<Sighting> = candidates.par_iter().map(sight).collect::<Result<_>>()?;
-    let pointed = drawn.or(at);
+    let Places { mut pass, motion, early_motion, trial, followed, .. } = places;
+    let (timeline, pointed) = (&pass.timeline, drawn.or(at));
     sightings.iter_mut().take(1).for_each(|first| first.chosen = pointed.is_some());
     let found = InPlace {
         sightings: without_fragments(sightings),
@@ -110,6 +99,38 @@ pub fn read(path: &Path, request: Request, progress: Progress) -> Result<Scan> {
         *region = orientation.shown(*region, stored_size);
     }
     Ok(scan(pass, sightings, motion, Vec::new()))
+}
+
+/// Where the update rate is measured throughout, each picture is evidence. Otherwise some may be left out.
+fn in_region(
+    scanner: &Scanner,
+    region: Region,
+    ignore: &[Region],
+    request: Request,
+) -> Result<(Places, Vec<Sighting>)> {
+    if let Some(pass) = request.updates_for.and_then(|opening| sifted::pass(scanner, region, ignore, opening)) {
+        let (places, sightings) = sighted(places::given(pass, region), ignore, request)?;
+        if !sifted::lacks_evidence(&sightings[0].reading.observation, &places.pass.timeline) {
+            return Ok((places, sightings));
+        }
+    }
+    sighted(places::given(scanner.pass(&[region], false)?, region), ignore, request)
+}
+
+/// Reads the poses at each of the places.
+fn sighted(places: Places, ignore: &[Region], request: Request) -> Result<(Places, Vec<Sighting>)> {
+    let Pass { timeline, stores, .. } = &places.pass;
+    let sight = |(candidate, store): &(Candidate, usize)| {
+        let masks = [ignore, &candidate.masks].concat();
+        let subject = Subject { store: &stores[*store], region: candidate.region, masks: &masks, timeline };
+        let mut reading = request.recogniser.read(&subject)?;
+        if may_be_a_figure(&reading, request.region.is_some()) {
+            reading.laps = recurrence::laps(&subject)?.unwrap_or(reading.laps);
+        }
+        Ok(Sighting { region: candidate.region, reading, places: Vec::new(), chosen: false, role: None })
+    };
+    let sightings = places.candidates.par_iter().map(sight).collect::<Result<_>>()?;
+    Ok((places, sightings))
 }
 
 /// Whether it keeps changing and yet no loop of poses was read. Ground that slides by can come round too, so what is

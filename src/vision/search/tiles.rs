@@ -246,6 +246,25 @@ fn block_means(plane: Plane, top: usize, means: &mut [u8]) {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::base::Millis;
+    use crate::base::simd::same_as_its_plain_twin;
+    use crate::footage::picture::Planar;
+
+    #[test]
+    fn tiles_see_the_same_with_or_without_vector_instructions() {
+        let size = [77 * TILE, 2 * TILE];
+        let (_, moves) = same_as_its_plain_twin(|| {
+            let mut tiles = Tiles::new(size);
+            for frame in 0..12 {
+                // Speckled, and plainly brighter for three pictures in every six.
+                let level = |at: usize| (at * at % 97) as u8 + 100 * (frame / 3 % 2) as u8;
+                let planar = Planar { size, bytes: (0..Planar::byte_count(size)).map(level).collect() };
+                tiles.push(&planar.picture(), Stamp { time: Millis(frame.into()), key: false, damaged: false }, frame);
+            }
+            (tiles.means, Vec::from_iter(tiles.tiles.iter().map(|tile| (tile.moves, tile.holds))))
+        });
+        assert_eq!(moves, [(3, 3); 2 * 77]);
+    }
 
     #[test]
     fn comparing_bytes_as_a_word_agrees_with_comparing_each() {

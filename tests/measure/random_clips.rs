@@ -1,0 +1,87 @@
+//! Lossy clips with every part drawn at random, to count how often detection misleads the fit.
+
+use crate::harness::*;
+use crate::support::art::Look;
+use crate::support::chain::Game;
+use crate::support::encode::{H264, encode};
+use crate::support::random::Random;
+use crate::support::scene::{Camera, Join, Scene, Sprite};
+use rayon::prelude::*;
+
+const CLIPS: u64 = 100;
+/// An interval within this share of the period counts as narrow.
+const NARROW: f64 = 0.04;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Answer {
+    Narrow,
+    Wide,
+    None,
+    Wrong,
+}
+
+/// A sprite of 3 to 10 poses, each held for `pictures`.
+fn sprite(random: &mut Random, pictures: [f64; 2], looks: &[Look]) -> Sprite {
+    let hold_ms = random.log_between(pictures[0], pictures[1]) * 1000.0 / 60.0;
+    let game = Game { steps: random.whole(3, 10).into(), ..Game::new(hold_ms, &[1.0]) };
+    let side = random.whole(24, 48);
+    Sprite { look: random.pick(looks), region: [40, 30, side, side], ..Sprite::new(game, 0, 0) }
+}
+
+fn still(random: &mut Random) -> Scene {
+    let sprite = sprite(random, [1.4, 20.0], &[Look::Creature, Look::Lamps, Look::Hue, Look::Floor, Look::Faint]);
+    Scene {
+        join: random.pick(&[Join::Clean, Join::Clean, Join::Blended, Join::Torn]),
+        grain: random.pick(&[0, 0, 4, 10]),
+        cursor: random.chance(0.2),
+        ..Scene::new([128, 96], 10.0, vec![sprite])
+    }
+}
+
+fn moving(random: &mut Random) -> Scene {
+    let mut sprite = sprite(random, [3.0, 14.0], &[Look::Creature, Look::Lamps]);
+    let drift = [random.between(-3.0, 3.0), random.between(-1.5, 1.5)];
+    let camera = Camera { zoom: [1.3, random.between(1.2, 1.6)], drift, shake: random.pick(&[0.0, 0.0, 2.0]) };
+    let camera = random.chance(0.6).then_some(camera);
+    let (left, walk) = if camera.is_some() { (80, random.between(0.0, 6.0)) } else { (8, random.between(6.0, 19.0)) };
+    (sprite.region[0], sprite.region[1], sprite.walk) = (left, 50, walk);
+    Scene { camera, grain: random.pick(&[0, 0, 4]), ..Scene::new([256, 144], 10.0, vec![sprite]) }
+}
+
+fn answer(seed: u64, make: fn(&mut Random) -> Scene) -> Answer {
+    let (desk, mut random) = (Desk::new(), Random::new(seed));
+    let (scene, crf) = (make(&mut random), random.whole(20, 34));
+    encode(&scene, &desk.path("clip.mp4"), &format!("{H264} -crf {crf}"));
+    let (result, truth) = (desk.analyze("clip.mp4 --ticks 1"), scene.subject().game.period_ms);
+    let [low, high] = ["low", "high"].map(|end| result["period_ms"][end].as_f64());
+    match low.zip(high) {
+        None => Answer::None,
+        Some((low, high)) if (low..=high).contains(&truth) && high - low <= NARROW * truth => Answer::Narrow,
+        Some((low, high)) if (low..=high).contains(&truth) => Answer::Wide,
+        Some((low, high)) => {
+            println!("seed {seed}: {low} to {high} for {truth}, at CRF {crf}: {scene:?}");
+            Answer::Wrong
+        }
+    }
+}
+
+#[track_caller]
+fn assert_never_wrong(name: &str, make: fn(&mut Random) -> Scene) {
+    let answers: Vec<Answer> = (0..CLIPS).into_par_iter().map(|seed| answer(seed, make)).collect();
+    let [narrow, wide, none, wrong] = [Answer::Narrow, Answer::Wide, Answer::None, Answer::Wrong]
+        .map(|kind| answers.iter().filter(|&&answer| answer == kind).count());
+    println!("| {name} | {narrow} | {wide} | {none} | {wrong} |");
+    assert!(wrong == 0 && 2 * narrow > answers.len());
+}
+
+#[test]
+#[ignore = "takes minutes; make accuracy runs it"]
+fn random_clips_of_a_sprite_that_stands_never_mislead() {
+    assert_never_wrong("A sprite that stands", still);
+}
+
+#[test]
+#[ignore = "takes minutes; make accuracy runs it"]
+fn random_clips_of_a_sprite_that_moves_never_mislead() {
+    assert_never_wrong("A sprite or a camera that moves", moving);
+}
