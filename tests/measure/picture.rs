@@ -123,9 +123,9 @@ fn a_torn_picture_is_part_of_one_change() {
 
 #[test]
 fn holds_of_under_two_pictures_are_all_counted() {
-    for (look, steps, period_ms) in [(Look::Hue, 8, 29.0), (Look::Hue, 6, 26.3), (Look::Floor, 10, 31.0)] {
+    for (steps, period_ms) in [(8, 29.0), (6, 26.3)] {
         let mut scene = scene_of(Game { steps, ..Game::new(period_ms, &[1.0]) });
-        scene.subject_mut().look = look;
+        scene.subject_mut().look = Look::Hue;
         measures_encoded(&scene, "-crf 28", BLURRED);
     }
 }

@@ -15,7 +15,7 @@ const LEAST_ERROR: Millis = Millis(1.0);
 const RENDER_DOUBT: f64 = 0.01;
 
 #[derive(Clone, Debug)]
-pub struct Cycle {
+pub struct LoopSeen {
     /// Never empty.
     pub stays: Vec<Stay>,
     /// Up to wherever the count of steps was first lost.
@@ -35,7 +35,7 @@ pub struct Stay {
     pub first: Option<Change>,
 }
 
-impl Cycle {
+impl LoopSeen {
     pub fn of(findings: &RecordingFindings) -> Option<Self> {
         let (animation, all) = (&findings.animation, &findings.observation.changes);
         let steps = animation.pose_holds.len();

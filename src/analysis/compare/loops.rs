@@ -1,7 +1,7 @@
 //! Two loops, lined up step by step.
 
 use super::align::{Alignment, Pair};
-use super::cycle::{Cycle, Stay};
+use super::cycle::{LoopSeen, Stay};
 use crate::base::{Bounds, Millis};
 
 #[derive(Clone, Debug)]
@@ -26,8 +26,8 @@ pub struct Twins {
 
 #[derive(Clone, Debug)]
 pub struct Loops {
-    pub original: Cycle,
-    pub port: Cycle,
+    pub original: LoopSeen,
+    pub port: LoopSeen,
     pub alignment: Alignment,
 }
 

@@ -11,7 +11,7 @@ mod wording;
 use super::findings::RecordingFindings;
 use crate::base::Bounds;
 use crate::timing::{Verdict, verdict};
-use cycle::Cycle;
+use cycle::LoopSeen;
 use loops::{Comparison, Loops, Twins};
 
 /// Each side is the findings for every animation in it that could be meant.
@@ -34,7 +34,7 @@ pub fn compare(original: &[&RecordingFindings], port: &[&RecordingFindings]) -> 
     // Twins that agree with the surest take nothing from it.
     let ratio =
         twins.iter().map(|twins| twins.ratio).filter(|ratio| ratio.meet(surest).is_none()).fold(surest, Bounds::hull);
-    let loops = Cycle::of(original[ours]).zip(Cycle::of(port[theirs]));
+    let loops = LoopSeen::of(original[ours]).zip(LoopSeen::of(port[theirs]));
     let loops =
         loops.map(|(original, port)| Loops { alignment: align::align(&original.stays, &port.stays), original, port });
     Comparison { twins, ratio: Ok(ratio), loops }

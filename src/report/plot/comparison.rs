@@ -4,7 +4,7 @@ use super::figure::{
     ALERT, Axis, BAND, DASHED, Figure, INK, Key, MUTED, Mark, Marker, Panel, Point, SOLID, Side, Style,
 };
 use crate::analysis::compare::align::Pair;
-use crate::analysis::compare::cycle::Cycle;
+use crate::analysis::compare::cycle::LoopSeen;
 use crate::analysis::compare::loops::Loops;
 use crate::base::Bounds;
 
@@ -44,7 +44,7 @@ struct Block {
 }
 
 /// The stays from step `start` on. `step_of` picks this side out of a pair.
-fn blocks(cycle: &Cycle, start: u64, pairs: &[Pair], step_of: fn(&Pair) -> Option<usize>) -> Vec<Block> {
+fn blocks(cycle: &LoopSeen, start: u64, pairs: &[Pair], step_of: fn(&Pair) -> Option<usize>) -> Vec<Block> {
     let changes = &cycle.changes[cycle.changes.partition_point(|change| change.step < start)..];
     let block = |ends: &[crate::timing::Change]| {
         let step = (ends[0].step % cycle.stays.len() as u64) as usize;

@@ -16,7 +16,7 @@ use crate::footage::timeline::Stamp;
 use crate::vision::poses::repertoire;
 use glam::Vec2;
 use rayon::prelude::*;
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 
 /// Larger pictures are scaled down to at most this many pixels.
 const MOST_PIXELS: u32 = 640 * 480;
@@ -224,6 +224,7 @@ impl Follower {
                     frame: *frame,
                     region,
                     subject: track.subject,
+                    is_crossing: track.is_crossing,
                 });
             }
         });
@@ -246,9 +247,21 @@ impl Follower {
             let (first, last) = (&own[0], own[own.len() - 1].stamp.time);
             self.found.trails.push(Trail { subject: first.subject, first: (first.stamp.time, first.region), last });
         }
-        repertoire::of(&steady::sample(&mut glances))
-            .iter()
-            .for_each(|routine| self.clips.add(routine, &glances, self.scene));
+        let players = self.learn(&mut glances);
+        // The track may have passed to another subject, whom the mean does not fit. So each that showed no loop is read alone.
+        let whole = glances.len();
+        for own in glances.chunk_by_mut(|a, b| a.subject == b.subject).filter(|own| own.len() < whole) {
+            if !players.contains(&own[0].subject) {
+                self.learn(own);
+            }
+        }
+    }
+
+    /// Adds every loop that `glances` show, and returns who was seen to play any.
+    fn learn(&mut self, glances: &mut [Glance]) -> BTreeSet<u32> {
+        let routines = repertoire::of(&steady::sample(glances));
+        routines.iter().for_each(|routine| self.clips.add(routine, glances, self.scene));
+        routines.iter().flat_map(|routine| &routine.passages).map(|passage| glances[passage.to].subject).collect()
     }
 }
 

@@ -15,6 +15,8 @@ use std::ops::Range;
 /// The mean is of about so many pictures, and is sharpened so many times by laying them on it.
 const AVERAGED: usize = 200;
 const ROUNDS: usize = 3;
+/// Those in which it crosses another are left out of it, if that leaves enough for a loop or so.
+const FEWEST_ALONE: usize = 40;
 /// Then each is laid on the mean of so many that are like it.
 const LIKEST: usize = 8;
 /// A pose can be less like the mean than bare ground is, so there the foreground counts double.
@@ -54,8 +56,10 @@ pub fn sample(glances: &mut [Glance]) -> Sample {
     let along = |side: f32| (0..side as usize).step_by(stride).map(move |at| at as f32 - (side / 2.0).floor());
     let places = Vec::from_iter(along(size.y).flat_map(|y| along(size.x).map(move |x| Vec2::new(x, y))));
 
+    let alone = Vec::from_iter(glances.iter().filter(|glance| !glance.is_crossing));
+    let plain = if alone.len() >= FEWEST_ALONE { alone } else { glances.iter().collect() };
     // An odd stride, so as not to fall in step with a loop of two poses.
-    let some = glances.iter().step_by(glances.len().div_ceil(AVERAGED) | 1);
+    let some = plain.iter().step_by(plain.len().div_ceil(AVERAGED) | 1);
     let mut some = Vec::from_iter(some.map(|glance| (&glance.cutout, glance.cutout.rough_middle())));
     let mut cells = averaged(&some, &places);
     for _ in 0..ROUNDS {

@@ -19,6 +19,8 @@ const TRUST: f32 = 0.4;
 const RIVAL: f32 = 0.3;
 /// Speeds within this many pixels a second are one.
 const SAME_PACE: f32 = 12.0;
+/// Two that have had this share of their size between them are not parts of one subject, whatever their speeds.
+const APART: f32 = 0.5;
 /// How much of its own size a box gives up each time that less is seen. A subject that stands shows only what moves.
 const SHRINKING: f32 = 0.15;
 
@@ -30,6 +32,8 @@ pub struct Glance {
     /// Where it is in the picture.
     pub region: Region,
     pub subject: u32,
+    /// Another subject may be in the cutout too.
+    pub is_crossing: bool,
 }
 
 pub struct Tracked {
@@ -41,7 +45,11 @@ pub struct Tracked {
     velocity: Vec2,
     first_seen: Millis,
     last_seen: Millis,
-    is_crossing: bool,
+    pub is_crossing: bool,
+    /// The subject that it began with.
+    number: u32,
+    /// The numbers of the open tracks that it has been well away from, and that are therefore no part of its subject.
+    strangers: Vec<u32>,
     pub glances: Vec<Glance>,
 }
 
@@ -88,6 +96,7 @@ impl Tracks {
             track.meet(seen, seconds);
         }
         let ended = self.open.extract_if(.., |track| now - track.last_seen >= PATIENCE).collect();
+        self.note_strangers(now);
         for (&extent, _) in blobs
             .iter()
             .zip(&owners)
@@ -103,17 +112,33 @@ impl Tracks {
                 first_seen: now,
                 last_seen: now,
                 is_crossing: false,
+                number: subject,
+                strangers: Vec::new(),
                 glances: Vec::new(),
             });
         }
         ended
+    }
+
+    fn note_strangers(&mut self, now: Millis) {
+        let all = Vec::from_iter(self.open.iter().map(|track| (track.number, track.extent, track.last_seen == now)));
+        for track in self.open.iter_mut().filter(|track| track.last_seen == now) {
+            let (middle, size) = (track.extent.middle(), track.extent.size());
+            let is_stranger = |&&(number, other, is_seen): &&(u32, Extent, bool)| {
+                track.strangers.contains(&number)
+                    || is_seen
+                        && (other.middle() - middle).abs().cmpgt((1.0 + APART) * (other.size() + size) / 2.0).any()
+            };
+            track.strangers = all.iter().filter(is_stranger).map(|other| other.0).collect();
+        }
     }
 }
 
 impl Tracked {
     fn keeps_with(&self, younger: &Self, now: Millis) -> bool {
         let is_new = now - younger.first_seen < PATIENCE * 0.5;
-        is_new || !self.is_crossing && self.velocity.distance(younger.velocity) < SAME_PACE
+        let may_be_a_part = !self.is_crossing && !self.strangers.contains(&younger.number);
+        is_new || may_be_a_part && self.velocity.distance(younger.velocity) < SAME_PACE
     }
 
     fn meet(&mut self, seen: Extent, seconds: f32) {

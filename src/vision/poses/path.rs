@@ -11,7 +11,8 @@ use super::visits::{self, MAX_SMEAR, Visit};
 use crate::base::median;
 use crate::vision::patch_store::Entry;
 
-/// For coming out of turn. A flicker does so twice, in and out, so one as long as a smear is still a misreading.
+/// For coming out of turn, or staying for longer than usual. A flicker is out of turn twice, in and out, so one as long
+/// as a smear is still a misreading.
 const OUT_OF_TURN: f32 = MAX_SMEAR as f32 / 2.0;
 /// For each picture of a flicker that is believed. Lag and restarts do cut a pose short, but then it is plain to see.
 const FLICKER: f32 = 0.9;
@@ -46,6 +47,8 @@ pub struct Passage {
 struct Way {
     visit: usize,
     place: usize,
+    /// For how many it has been there.
+    pictures: usize,
     /// Less what it would cost to take every visit so far for a misreading.
     cost: f64,
     before: Option<usize>,
@@ -101,17 +104,21 @@ fn likeliest(cycle: &Cycle, visits: &[Visit]) -> Vec<(Visit, usize)> {
         // The recording's end cuts the last one short.
         let doubt =
             if visit.is_flicker(&cycle.stays) && at + 1 < visits.len() { FLICKER * visit.pictures as f32 } else { 0.0 };
+        let is_long = |pictures: usize| pictures as f64 > cycle.stays[usize::from(visit.pose)] + MAX_SMEAR as f64;
         let fresh = ways.len();
         for &place in &places_of[usize::from(visit.pose)] {
             let coming_from = |&before: &usize| {
                 let way = ways[before];
                 let advance = (place + length - way.place) % length;
-                let is_free = visit.after_a_gap || cycle.is_in_turn(way.place, advance);
+                let pictures = visit.pictures + if advance == 0 { way.pictures } else { 0 };
+                let overstays = is_long(pictures) && !is_long(visit.pictures) && !is_long(way.pictures);
+                let is_free = visit.after_a_gap || cycle.is_in_turn(way.place, advance) && !overstays;
                 let own = PASSED_OVER * advance as f32 + if is_free { 0.0 } else { OUT_OF_TURN };
-                (way.cost + f64::from(own + if advance > 0 { doubt } else { 0.0 }), Some(before))
+                (way.cost + f64::from(own + if advance > 0 { doubt } else { 0.0 }), pictures, Some(before))
             };
-            let (cost, before) = open.iter().map(coming_from).min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or((0.0, None));
-            ways.push(Way { visit: at, place, cost: cost - f64::from(visit.evidence), before });
+            let (cost, pictures, before) =
+                open.iter().map(coming_from).min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or((0.0, visit.pictures, None));
+            ways.push(Way { visit: at, place, pictures, cost: cost - f64::from(visit.evidence), before });
         }
         // No path runs on past a gap without the visit after it, and none can make up more than a way out of turn.
         open.truncate(if visit.after_a_gap { 0 } else { usize::MAX });
