@@ -131,6 +131,22 @@ fn holds_of_under_two_pictures_are_all_counted() {
 }
 
 #[test]
+fn torn_pictures_between_brief_holds_are_not_poses() {
+    for (steps, period_ms) in [(5, 39.85), (3, 41.6), (3, 34.32)] {
+        let sprite = Sprite {
+            look: Look::Hue,
+            region: [40, 30, 42, 42],
+            ..Sprite::new(Game { steps, ..Game::new(period_ms, &[1.0]) }, 0, 0)
+        };
+        let scene = Scene { join: Join::Torn, ..Scene::new([128, 96], 10.0, vec![sprite]) };
+        assert_not_wrong(
+            &Desk::with(&scene).analyze(&format!("clip.mp4 {}", guidance(&scene)))["period_ms"],
+            period_ms,
+        );
+    }
+}
+
+#[test]
 fn a_b_c_b_has_three_pictures_and_four_steps() {
     let mut scene = plain_scene();
     scene.subject_mut().order = vec![0, 1, 2, 1];

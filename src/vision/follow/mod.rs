@@ -6,10 +6,8 @@ mod camera;
 mod clips;
 mod cutout;
 mod follower;
-
 mod grid;
 mod ground;
-
 pub mod lanes;
 mod steady;
 mod tracks;

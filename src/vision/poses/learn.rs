@@ -9,7 +9,7 @@ use super::signature::Sample;
 use super::templates::{Split, Templates};
 use super::validate::{self, Soundness, Validated};
 use super::visits::MAX_SMEAR;
-use crate::base::{mean, median};
+use crate::base::{mean, median, share};
 use rayon::prelude::*;
 use std::cmp::Reverse;
 
@@ -55,16 +55,23 @@ pub fn learn(sample: &Sample, scope: Scope) -> Option<Learned> {
     sound.retain(|learned| 2 * learned.pictures >= longest);
     sound.sort_by_key(|learned| learned.passages.len());
     let best = sound.into_iter().reduce(|best, finer| if finer.improves_on(&best) { finer } else { best });
-    best.or_else(|| steadiest_loop(rest))
+    best.or_else(|| steadiest_loop(sample, rest))
 }
 
-/// Of splits that miss changes, the simplest that has the loop which most of them have.
-fn steadiest_loop(mut found: Vec<Learned>) -> Option<Learned> {
+/// Of splits that miss changes, the simplest with the shortest loop that most of them agree to. A fine split also follows
+/// the encoder's noise, which comes round only when the keyframes and the loop do together.
+fn steadiest_loop(sample: &Sample, mut found: Vec<Learned>) -> Option<Learned> {
     found.retain(|learned| {
         learned.validated.soundness == Soundness::Coarse && learned.irregular * RARE <= learned.passages.len()
     });
-    let votes = |learned: &Learned| found.iter().filter(|other| other.has_loop_of(learned)).count();
-    let best = (0..found.len()).min_by_key(|&at| (Reverse(votes(&found[at])), found[at].cycle.poses.len()))?;
+    let votes = |learned: &Learned| {
+        let agrees =
+            |other: &&Learned| other.has_loop_of(learned) || other.comes_round_in(sample, learned.loop_pictures);
+        found.iter().filter(agrees).count().min(found.len() / 2 + 1)
+    };
+    let shortest = found.iter().min_by_key(|learned| (Reverse(votes(learned)), learned.loop_pictures as usize))?;
+    let best =
+        (0..found.len()).filter(|&at| found[at].has_loop_of(shortest)).min_by_key(|&at| found[at].cycle.poses.len())?;
     Some(found.swap_remove(best))
 }
 
@@ -123,6 +130,19 @@ impl Learned {
 
     fn has_loop_of(&self, other: &Self) -> bool {
         is_same_loop(self.loop_pictures, other.loop_pictures)
+    }
+
+    /// Whether most of its changes come again so many `pictures` later.
+    fn comes_round_in(&self, sample: &Sample, pictures: f64) -> bool {
+        let change = |passage: &Passage| (sample.entries[passage.turn].first as f64, self.cycle.pose(passage.step));
+        let (changes, slack) = (Vec::from_iter(self.passages.iter().map(change)), (SAME_LOOP * pictures).max(1.0));
+        let comes_again = |&(at, pose): &(f64, u16)| {
+            let later = changes
+                .get(changes.partition_point(|other| other.0 < at + pictures - slack)..)
+                .filter(|later| !later.is_empty())?;
+            Some(later.iter().take_while(|other| other.0 <= at + pictures + slack).any(|other| other.1 == pose))
+        };
+        share(changes.iter().filter_map(comes_again)) > Some(0.5)
     }
 
     /// Whether this, which has at least as many changes, is the better account.

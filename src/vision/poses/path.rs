@@ -90,7 +90,12 @@ pub fn passages(cycle: &Cycle, looks: &[Look], entries: &[Entry], scope: Scope) 
 fn without_strange_ends<'a>(run: &'a [Passage], looks: &[Look]) -> &'a [Passage] {
     let costs = run.iter().flat_map(|passage| [passage.from, passage.to]).map(|at| looks[at].cost.into());
     let limit = STRANGE * median(costs).unwrap_or(0.0) as f32;
-    let is_sure = |passage: &Passage| looks[passage.from].cost.max(looks[passage.to].cost) <= limit;
+    // One picture may be laid badly, so each of the two holds is judged by its clearest.
+    let is_sure = |&Passage { from, to, .. }: &Passage| {
+        let mut before = looks[..=from].iter().rev().take_while(|look| look.pose == looks[from].pose);
+        let mut after = looks[to..].iter().take_while(|look| look.pose == looks[to].pose);
+        before.any(|look| look.cost <= limit) && after.any(|look| look.cost <= limit)
+    };
     run.iter().position(is_sure).zip(run.iter().rposition(is_sure)).map_or(&[], |(first, last)| &run[first..=last])
 }
 

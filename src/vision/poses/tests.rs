@@ -75,6 +75,12 @@ fn something_that_covers_one_pose_in_only_some_loops_is_not_a_pose() {
 }
 
 #[test]
+fn a_pose_that_a_restart_cuts_short_is_still_seen() {
+    let holds = looping(&[0, 1, 2, 3], 21).chain([(POSES[1], 2)]).chain(looping(&[0, 1, 2, 3], 20));
+    assert_eq!(frames(&read(holds))[19..23], [180, 189, 191, 200]);
+}
+
+#[test]
 fn what_plays_once_is_read_without_a_loop() {
     let reading = read(looping(&[0, 1, 2, 3], 4));
     assert_eq!((frames(&reading), reading.observation.cycle()), (every_ninth(4), None));

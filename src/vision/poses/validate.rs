@@ -165,6 +165,9 @@ fn is_blend(poses: &Templates, cycle: &Cycle, at: u64) -> bool {
     let three @ [before, pose, after] = [before, at, after].map(|step| mean_at(poses, cycle, step));
     let across = squared_distance(before, after);
     let halfway: Vec<f32> = before.iter().zip(after).map(|(before, after)| (before + after) / 2.0).collect();
+    // In a torn picture each value is one neighbour's or the other's, however briefly they stay.
+    let from_either: f32 =
+        (0..pose.len()).map(|at| (pose[at] - before[at]).abs().min((pose[at] - after[at]).abs()).powi(2)).sum();
     held.is_some() && beyond(three).map(|by| by * by).sum::<f32>() < BLEND * across
-        || stay <= 1.0 && squared_distance(pose, &halfway) < EVEN_BLEND * across
+        || stay <= 1.0 && (squared_distance(pose, &halfway) < EVEN_BLEND * across || from_either < BLEND * across)
 }
