@@ -119,11 +119,15 @@ fn middle(change: &Change) -> f64 {
     (change.time + change.after).0 / 2.0
 }
 
-/// Over as many whole loops as there are: their number, and the length of one in ms.
+/// The number of whole loops, and the length of one in ms. Each pose is timed, so that one late change counts for little.
 fn timed(changes: &[Change], poses: u64) -> Option<(f64, f64)> {
-    let end = changes.iter().rfind(|end| (end.step - changes[0].step).is_multiple_of(poses))?;
-    let loops = ((end.step - changes[0].step) / poses) as f64;
-    (loops > 0.0).then(|| (loops, (middle(end) - middle(&changes[0])) / loops))
+    let span = |start: &Change| {
+        let end = changes.iter().rfind(|end| end.step > start.step && (end.step - start.step).is_multiple_of(poses))?;
+        Some((((end.step - start.step) / poses) as f64, middle(end) - middle(start)))
+    };
+    let spans = Vec::from_iter(changes.iter().take(poses as usize).filter_map(span));
+    let (loops, time) = spans.iter().fold((0.0, 0.0), |sum, span| (sum.0 + span.0, sum.1 + span.1));
+    Some((spans.first()?.0, time / loops))
 }
 
 /// The loops to add to the steps of `after`, if each of its poses comes just when `before` would have it.

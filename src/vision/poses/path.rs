@@ -90,11 +90,15 @@ pub fn passages(cycle: &Cycle, looks: &[Look], entries: &[Entry], scope: Scope) 
 fn without_strange_ends<'a>(run: &'a [Passage], looks: &[Look]) -> &'a [Passage] {
     let costs = run.iter().flat_map(|passage| [passage.from, passage.to]).map(|at| looks[at].cost.into());
     let limit = STRANGE * median(costs).unwrap_or(0.0) as f32;
-    // One picture may be laid badly, so each of the two holds is judged by its clearest.
+    let is_plain = |look: &Look| look.cost <= limit;
+    // No other animation takes over at the track's own ends, so there a hold is judged by its clearest picture.
+    let is_one_hold = |looks: &[Look]| looks.iter().all(|look| look.pose == looks[0].pose);
     let is_sure = |&Passage { from, to, .. }: &Passage| {
-        let mut before = looks[..=from].iter().rev().take_while(|look| look.pose == looks[from].pose);
-        let mut after = looks[to..].iter().take_while(|look| look.pose == looks[to].pose);
-        before.any(|look| look.cost <= limit) && after.any(|look| look.cost <= limit)
+        let (before, after) = (&looks[..=from], &looks[to..]);
+        let is_outermost = is_one_hold(before) || is_one_hold(after);
+        let reach = if is_outermost { usize::MAX } else { 1 };
+        before.iter().rev().take(reach).take_while(|look| look.pose == looks[from].pose).any(is_plain)
+            && after.iter().take(reach).take_while(|look| look.pose == looks[to].pose).any(is_plain)
     };
     run.iter().position(is_sure).zip(run.iter().rposition(is_sure)).map_or(&[], |(first, last)| &run[first..=last])
 }

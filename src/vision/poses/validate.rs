@@ -82,12 +82,17 @@ pub fn validate(sample: &Sample, poses: &Templates, cycle: &Cycle, passages: &[P
         all_on_keyframes: seen().all(|place| place.on_keyframes),
     };
 
+    // Pictures that a step takes of a loop, on average: a brief one is not seen in every loop.
+    let on_screen = |step: u64| {
+        let sights = places[step as usize % places.len()].as_ref().map_or(0, |place| place.sights);
+        cycle.stay(step) * (sights as f64 / scale.loops).min(1.0)
+    };
     let is_spurious = |(at, place): (u64, &Option<Place>)| {
         let at = at + places.len() as u64;
         place.as_ref().is_none_or(|place| {
             scale.is_noise(place)
                 || scale.is_a_pulse(place)
-                || is_blend(poses, cycle, at)
+                || is_blend(poses, cycle, at, on_screen)
                 || is_unfinished(poses, cycle, at)
                 || scale.is_a_variant(place, poses, cycle, at)
         })
@@ -156,10 +161,10 @@ fn is_unfinished(poses: &Templates, cycle: &Cycle, at: u64) -> bool {
 }
 
 /// Whether the pose at a step, which is in the second loop, is only a passing mix of those on either side.
-fn is_blend(poses: &Templates, cycle: &Cycle, at: u64) -> bool {
+fn is_blend(poses: &Templates, cycle: &Cycle, at: u64, on_screen: impl Fn(u64) -> f64) -> bool {
     let (stay, others) = (cycle.stay(at), 1..cycle.poses.len() as u64);
     // A fade can pass for several brief poses in a row. A recorder faster than the game shows each more than once.
-    let is_held = |other: &u64| stay <= (MAX_SMEAR + 1) as f64 && cycle.stay(*other) >= 2.0 * stay;
+    let is_held = |other: &u64| stay <= (MAX_SMEAR + 1) as f64 && on_screen(*other) >= 2.0 * on_screen(at);
     let held = others.clone().map(|back| at - back).find(is_held).zip(others.map(|on| at + on).find(is_held));
     let (before, after) = held.unwrap_or((at - 1, at + 1));
     let three @ [before, pose, after] = [before, at, after].map(|step| mean_at(poses, cycle, step));
