@@ -7,6 +7,8 @@ use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 use tempfile::TempDir;
 
+/// A long command runs for so many times as long as the short one that it takes turns with.
+const LONG_TURN: u32 = 3;
 const POLL: Duration = Duration::from_millis(10);
 
 /// One command to be timed, and what it has taken so far.
@@ -58,7 +60,7 @@ impl Task {
             short.run(folder);
             let (turn, start) = (Duration::from_secs_f64(short.seconds[short.seconds.len() - 1]), Instant::now());
             running.signal("CONT");
-            while running.goes_on() && start.elapsed() < turn {
+            while running.goes_on() && start.elapsed() < turn * LONG_TURN {
                 std::thread::sleep(POLL);
             }
             total += start.elapsed();

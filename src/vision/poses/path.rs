@@ -81,21 +81,25 @@ pub fn passages(cycle: &Cycle, looks: &[Look], entries: &[Entry], scope: Scope) 
     let runs = Vec::from_iter(passages.chunk_by(|a, b| a.run == b.run));
     let kept = runs.iter().map(|&run| match scope {
         Scope::Whole => Some(run).filter(|run| run.len() >= SHORTEST_RUN || runs.len() == 1),
-        Scope::Part => Some(without_strange_ends(run, looks)).filter(|run| run.len() > length.max(SHORTEST_RUN)),
+        Scope::Part => {
+            Some(without_strange_ends(run, cycle, looks, entries)).filter(|run| run.len() > length.max(SHORTEST_RUN))
+        }
     });
     kept.flatten().flatten().copied().collect()
 }
 
 /// The picture before an animation starts, or after it ends, can pass for the pose that is due.
-fn without_strange_ends<'a>(run: &'a [Passage], looks: &[Look]) -> &'a [Passage] {
+fn without_strange_ends<'a>(run: &'a [Passage], cycle: &Cycle, looks: &[Look], entries: &[Entry]) -> &'a [Passage] {
     let costs = run.iter().flat_map(|passage| [passage.from, passage.to]).map(|at| looks[at].cost.into());
     let limit = STRANGE * median(costs).unwrap_or(0.0) as f32;
     let is_plain = |look: &Look| look.cost <= limit;
     // No other animation takes over at the track's own ends, so there a hold is judged by its clearest picture.
-    let is_one_hold = |looks: &[Look]| looks.iter().all(|look| look.pose == looks[0].pose);
-    let is_sure = |&Passage { from, to, .. }: &Passage| {
+    let is_one_hold = |entries: &[Entry], step: u64| {
+        entries.len() as f64 <= cycle.stay(step) + MAX_SMEAR as f64 && entries.iter().all(|entry| !entry.damaged)
+    };
+    let is_sure = |&Passage { from, to, step, .. }: &Passage| {
         let (before, after) = (&looks[..=from], &looks[to..]);
-        let is_outermost = is_one_hold(before) || is_one_hold(after);
+        let is_outermost = is_one_hold(&entries[..=from], step - 1) || is_one_hold(&entries[to..], step);
         let reach = if is_outermost { usize::MAX } else { 1 };
         before.iter().rev().take(reach).take_while(|look| look.pose == looks[from].pose).any(is_plain)
             && after.iter().take(reach).take_while(|look| look.pose == looks[to].pose).any(is_plain)
