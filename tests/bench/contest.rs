@@ -10,6 +10,8 @@ pub struct Contest {
     pub name: &'static str,
     /// Its subjects move, so that not every change need be seen.
     pub is_play: bool,
+    /// The share of the clip that its briefest animation plays for. The period covers that one too.
+    pub seen_for: f64,
     pub floor: Task,
     pub works: Vec<Work>,
     pub extras: Option<Extras>,
@@ -57,7 +59,7 @@ impl Contest {
         let of_play = |name, clip: String, work| Self { is_play: true, ..Self::new(name, folder, &clip, &[work]) };
         let mut late = Self::new("Late start", folder, &late, &[found]);
         // Joined to itself, the late animation would keep coming and going.
-        late.works[0].tenfold = None;
+        (late.works[0].tenfold, late.seen_for) = (None, 2.0 / 3.0);
         [
             with_extras("Still", &still),
             with_extras("Sliding", &sliding),
@@ -79,7 +81,7 @@ impl Contest {
             Work { target, tenfold: Some([long, short.again("the short clip, in turns with that")]), short }
         };
         let floor = ffmpeg("`ffmpeg -f null` (the floor)", clip, "");
-        Self { name, is_play: false, floor, works: works.iter().map(work).collect(), extras: None }
+        Self { name, is_play: false, seen_for: 1.0, floor, works: works.iter().map(work).collect(), extras: None }
     }
 
     /// Those of each round, in the order that they are run.

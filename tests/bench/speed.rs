@@ -18,7 +18,7 @@ use timed::Task;
 #[derive(Parser)]
 #[command(after_help = "Examples:
   cargo bench --bench speed
-  cargo bench --bench speed -- 8 --rounds 1")]
+  cargo bench --bench speed -- 8 --rounds 1 --only walk")]
 struct Options {
     /// The clips' length, rounded up to a multiple of 4. The targets are meant for 60
     #[arg(default_value_t = 60, value_parser = clap::value_parser!(u32).range(1..))]
@@ -26,6 +26,9 @@ struct Options {
     /// How often each command is timed. The clips of ten times the length are timed once, in turns with the short
     #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..))]
     rounds: u32,
+    /// Times only the clip of this name: Still, Sliding, "Late start", Walk or Monsters
+    #[arg(long)]
+    only: Option<String>,
     /// Cargo passes this
     #[arg(long, hide = true)]
     bench: bool,
@@ -89,8 +92,9 @@ fn report_clips(contests: &[Contest], seconds: u32) -> bool {
     for contest in contests {
         for work in &contest.works {
             let named = |what: &str| format!("{}: {}, {what}", contest.name, work.short.name);
-            let is_sound =
-                |task, times: f64| if contest.is_play { is_pinned(task) } else { is_right(task, changes * times, 8.0) };
+            let is_sound = |task, times: f64| {
+                if contest.is_play { is_pinned(task) } else { is_right(task, changes * times, 8.0 / contest.seen_for) }
+            };
             passed &= judge(
                 &named("over the floor"),
                 Target::AtMost(work.target),
@@ -155,7 +159,8 @@ fn main() -> ExitCode {
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("speed");
     std::fs::create_dir_all(&folder).unwrap();
 
-    let mut contests = Contest::all(&folder, seconds);
+    let mut contests = Vec::from(Contest::all(&folder, seconds));
+    contests.retain(|contest| options.only.as_ref().is_none_or(|only| only.eq_ignore_ascii_case(contest.name)));
     let mut fits = [10_000, 100_000].map(|changes| {
         let csv = footage::events(&folder, changes);
         let words = format!("analyze {csv} --ticks {TICKS} --claim 25 --claim 35hz --json --out report-{changes}");

@@ -15,7 +15,7 @@ use crate::footage::picture::Picture;
 use crate::footage::timeline::{Stamp, Timeline};
 use crate::timing::art::Art;
 use canvas::ShownPicture;
-use character::Character;
+use character::{Character, Detail};
 use identify::Identified;
 use pooling::{Performance, Pool};
 use rayon::prelude::*;
@@ -34,6 +34,8 @@ const SMALL: f32 = 32.0;
 const LOOK_EVERY: Millis = Millis(250.0);
 /// Each such look tries this many further zooms while nobody is in view. Otherwise it takes this many looks to try one.
 const ZOOMS_A_LOOK: usize = 4;
+/// A small zoom in a large picture has many times this many cells to go over, and is tried as many times less often.
+const CELLS_A_TRY: u32 = 1 << 18;
 /// A trace is read and started afresh after this many pictures, so that memory does not grow.
 const LONGEST_TRACE: usize = 10_800;
 
@@ -126,26 +128,31 @@ impl<'a> Recognition<'a> {
         self.traces.extract_if(.., is_over).for_each(|trace| self.pool.add(&trace));
     }
 
-    fn zooms_to_try(&self, character: &Character) -> Vec<f32> {
+    fn zooms_to_try(&self, character: &Character, [width, height]: [u32; 2]) -> Vec<f32> {
         let least = ZOOMS[0].min(SMALL / character.side(1.0)).max(SMALLEST / character.side(1.0));
         let all = std::iter::successors(Some(ZOOMS[1]), |zoom| Some(zoom / ZOOMS[2])).take_while(|&zoom| zoom >= least);
-        let further = match (self.looks, self.traces.is_empty()) {
-            (0, _) => return all.collect(),
-            (looks, true) => Vec::from_iter(all.cycle().skip(looks * ZOOMS_A_LOOK).take(ZOOMS_A_LOOK)),
-            (looks, false) => {
-                Vec::from_iter(all.cycle().nth(looks / ZOOMS_A_LOOK).filter(|_| looks % ZOOMS_A_LOOK == 0))
-            }
+        let all = Vec::from_iter(all);
+        let turns = match (self.looks, self.traces.is_empty()) {
+            (0, _) => return all,
+            (looks, true) => looks * ZOOMS_A_LOOK..(looks + 1) * ZOOMS_A_LOOK,
+            (looks, false) => looks.div_ceil(ZOOMS_A_LOOK)..looks / ZOOMS_A_LOOK + 1,
         };
-        self.zoom.into_iter().chain(further).collect()
+        let in_turn = |turn: usize| {
+            let (round, zoom) = (turn.checked_div(all.len())?, all[turn % all.len()]);
+            let cells = width * height / character.scale(Detail::Search, zoom).pow(2);
+            round.is_multiple_of(cells.div_ceil(CELLS_A_TRY).max(1) as usize).then_some(zoom)
+        };
+        self.zoom.into_iter().chain(turns.filter_map(in_turn)).collect()
     }
 
     /// Those that are there and not yet followed, the clearest first.
     fn look_over(&mut self, view: ShownPicture, time: Millis) -> Vec<(usize, Identified)> {
         let each = self.characters.iter().enumerate();
-        let tries = Vec::from_iter(
-            each.flat_map(|(nth, character)| self.zooms_to_try(character).into_iter().map(move |zoom| (nth, zoom))),
-        );
-        let spotted = tries.into_par_iter().flat_map_iter(|(nth, zoom)| {
+        let tries = Vec::from_iter(each.flat_map(|(nth, character)| {
+            self.zooms_to_try(character, view.size()).into_iter().map(move |zoom| (nth, zoom))
+        }));
+        // One at a time, since a picture at the smallest zooms takes tens of megabytes.
+        let spotted = tries.into_iter().flat_map(|(nth, zoom)| {
             let followed = self.traces.iter().filter(|trace| trace.character == nth && trace.likeness > FOUND);
             let taken = Vec::from_iter(followed.map(|trace| trace.at.place));
             spotting::spot(view, &self.characters[nth], zoom, self.looks, &taken)

@@ -5,6 +5,7 @@ use super::character::{Character, Detail};
 use super::identify::{self, Identified};
 use super::stencil::{Stance, Stencil, TINTS, plausible};
 use glam::{IVec2, Vec2, Vec3A};
+use rayon::prelude::*;
 
 /// A place is looked at closely if a drawing explains this share of the contrast there.
 const PROMISING: f32 = 0.4;
@@ -70,7 +71,8 @@ fn promising_places(canvas: &Canvas, stencil: &Stencil) -> Vec<(f32, Stance)> {
         let contrast = (squares - sum * sum / count).element_sum();
         ((contrast - left.element_sum()) / (contrast + 3.0 * NOISE * count), tint)
     };
-    let shares = Vec::from_iter((0..width * room.y as usize).map(|index| fitted(index).0));
+    let cells = (0..width * room.y as usize).into_par_iter().with_min_len(width.max(1));
+    let shares: Vec<f32> = cells.map(|index| fitted(index).0).collect();
     let is_peak = |&index: &usize| {
         let round =
             [1, width - 1, width, width + 1].into_iter().flat_map(|apart| [index + apart, index.wrapping_sub(apart)]);
