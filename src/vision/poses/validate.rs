@@ -6,7 +6,7 @@ use super::places::{self, Distance, PULSE_PEAK, Place};
 use super::scope::Scope;
 use super::signature::Sample;
 use super::templates::Templates;
-use super::vector::{beyond, is_nearly_there, squared_distance};
+use super::vector::{beyond, is_nearly_there, off_a_tear, squared_distance};
 use super::visits::MAX_SMEAR;
 use crate::base::median;
 
@@ -29,6 +29,8 @@ const EVERY_LOOP: f64 = 0.9;
 /// A blend of two poses lies beyond them by less than this share of their squared distance. An even one lies nearer.
 const BLEND: f32 = 0.08;
 const EVEN_BLEND: f32 = 0.02;
+/// Torn pictures lie within this share of one clean seam, since theirs wanders. A squashing sprite is twice as far.
+const TEAR: f32 = 0.04;
 /// With less of its steps than this share explained, a loop may be one part of something larger.
 const WHOLLY: f64 = 0.6;
 
@@ -160,7 +162,7 @@ fn is_unfinished(poses: &Templates, cycle: &Cycle, at: u64) -> bool {
         && is_nearly_there([at - 1, at, at + 1].map(|step| mean_at(poses, cycle, step)))
 }
 
-/// Whether the pose at a step, which is in the second loop, is only a passing mix of those on either side.
+/// Whether the pose at a step, which is in the second loop, is only a passing mix or a tear of those on either side.
 fn is_blend(poses: &Templates, cycle: &Cycle, at: u64, on_screen: impl Fn(u64) -> f64) -> bool {
     let (stay, others) = (cycle.stay(at), 1..cycle.poses.len() as u64);
     // A fade can pass for several brief poses in a row. A recorder faster than the game shows each more than once.
@@ -170,9 +172,6 @@ fn is_blend(poses: &Templates, cycle: &Cycle, at: u64, on_screen: impl Fn(u64) -
     let three @ [before, pose, after] = [before, at, after].map(|step| mean_at(poses, cycle, step));
     let across = squared_distance(before, after);
     let halfway: Vec<f32> = before.iter().zip(after).map(|(before, after)| (before + after) / 2.0).collect();
-    // In a torn picture each value is one neighbour's or the other's, however briefly they stay.
-    let from_either: f32 =
-        (0..pose.len()).map(|at| (pose[at] - before[at]).abs().min((pose[at] - after[at]).abs()).powi(2)).sum();
     held.is_some() && beyond(three).map(|by| by * by).sum::<f32>() < BLEND * across
-        || stay <= 1.0 && (squared_distance(pose, &halfway) < EVEN_BLEND * across || from_either < BLEND * across)
+        || stay <= 1.0 && (squared_distance(pose, &halfway) < EVEN_BLEND * across || off_a_tear(three) < TEAR * across)
 }

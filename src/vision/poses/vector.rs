@@ -43,3 +43,26 @@ pub fn is_nearly_there<T: Copy + Into<f32>>([before, middle, after]: [&[T]; 3]) 
     let left = |from: &[T]| from.iter().zip(after).map(|(&from, &to)| (to.into() - from.into()).powi(2)).sum::<f32>();
     2.0 * left(middle) < left(before)
 }
+
+/// The squared distance from the middle vector to the nearest that starts as one of the others and ends as the other.
+/// Signatures go row by row, so that is a torn picture. A pose that only lies between its neighbours is far from any.
+pub fn off_a_tear([before, middle, after]: [&[f32]; 3]) -> f32 {
+    let (mut nearer_after, mut least, mut most) = (0.0f32, 0.0f32, 0.0f32);
+    for (value, (before, after)) in middle.iter().zip(before.iter().zip(after)) {
+        nearer_after += (value - before).powi(2) - (value - after).powi(2);
+        (least, most) = (least.min(nearer_after), most.max(nearer_after));
+    }
+    (squared_distance(middle, after) + least).min(squared_distance(middle, before) - most)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_tear_has_one_seam_and_a_pose_in_between_has_many() {
+        let off = |middle: [f32; 4]| off_a_tear([&[0.0; 4], &middle, &[3.0; 4]]);
+        assert_eq!([off([0.0, 3.0, 3.0, 3.0]), off([3.0, 3.0, 0.0, 0.0])], [0.0, 0.0]);
+        assert_eq!(off([0.0, 3.0, 3.0, 0.0]), 9.0);
+    }
+}
