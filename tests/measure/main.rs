@@ -33,3 +33,4 @@ mod subjects;
 mod ticks;
 mod timing;
 mod updates;
+mod verdicts;
