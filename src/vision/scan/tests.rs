@@ -58,15 +58,16 @@ fn an_animation_that_starts_late_is_seen_from_its_start_in_one_reading() {
 fn readings_on_many_threads_stop_at_the_first_damage() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("clip.mp4");
-    let options = "-v error -f lavfi -i testsrc2=size=96x64:rate=60:duration=20 -c:v libx264 -preset veryfast -g 60";
+    // A loop stands in the corner, so that nothing needs following.
+    let corner = "geq=lum='if(lt(max(X,Y),32),100+60*mod(floor(N/7),3),p(X,Y))':cb=128:cr=128";
+    let options = format!("-v error -f lavfi -i testsrc2=96x64:60:20 -vf {corner} -c:v libx264 -preset veryfast -g 60");
     assert!(std::process::Command::new("ffmpeg").args(options.split(' ')).arg(&path).status().unwrap().success());
     let mut bytes = std::fs::read(&path).unwrap();
     let length = bytes.len();
     bytes[length / 20..length / 16].fill(0);
     std::fs::write(&path, bytes).unwrap();
 
-    let still_corner = Request { fps: None, region: Some([0, 60, 2, 2].into()), ..EVERYTHING };
-    let (scan, pictures) = counted(&path, still_corner);
+    let (scan, pictures) = counted(&path, Request { fps: None, region: Some([8, 8, 16, 16].into()), ..EVERYTHING });
     assert!(!scan.damage.is_empty());
     assert!(pictures < 1200 * 5 / 4, "{pictures} pictures were read, of 1200");
 }
