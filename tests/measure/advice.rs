@@ -55,3 +55,20 @@ fn poses_that_look_the_same_are_blamed_and_not_the_ticks() {
     assert!(cause.contains("look the same in the picture"), "{cause}");
     assert_brackets(&desk.analyze(&format!("clip.mp4 --ticks {ticks}"))["period_ms"], PERIOD_MS);
 }
+
+#[test]
+fn counts_are_told_a_length_of_recording_that_decides() {
+    let (desk, game) = (Desk::new(), Game::new(PERIOD_MS, &[6.0]));
+    desk.write("counts.csv", "ticks,frames\n6,9\n");
+    let result = desk.analyze("counts.csv --claim 24");
+    let seconds = figures(reason(&result).split_once("Give tickfit").unwrap().1)[0];
+    assert_eq!(verdicts(&judged(&desk, &game, seconds, "--steady")), ["confirmed"], "after {seconds} s");
+    assert_eq!(verdicts(&judged(&desk, &game, seconds / 4.0, "--steady")), ["undecided"], "{seconds} s is needless");
+}
+
+#[test]
+fn the_longest_stretch_is_measured_from_its_own_start() {
+    let game = Game { start_ms: 20_000.0, ..Game::new(PERIOD_MS, &[6.0]) };
+    let result = judged(&Desk::new(), &game, 26.0, "--timer free-running");
+    assert_mentions(reason(&result).split_once("is too short").unwrap().0.rsplit_once("seen,").unwrap().1, 5.8, 0.3);
+}

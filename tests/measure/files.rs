@@ -67,8 +67,9 @@ fn gif_is_read() {
 fn a_gif_whose_delays_may_be_rounded_spares_a_claim_that_fits_the_other_rate() {
     let desk = Desk::new();
     encode(&scene_at(60.0), &desk.path("clip.gif"), "-vf setpts=N/50/TB -r 50");
-    let result = desk.analyze("clip.gif --ticks 6 --claim 24");
-    assert_eq!(verdicts(&result), ["undecided"]);
+    // By the file's own times a tick lasts 28.8 ms. 35 fits neither clock.
+    let result = desk.analyze("clip.gif --ticks 6 --claim 24 --claim 35 --claim 28.8 --steady");
+    assert_eq!(verdicts(&result), ["undecided", "refuted", "confirmed"]);
     assert!(result["recordings"][0]["warnings"].to_string().contains("60 FPS rounds to"));
     assert_brackets(&desk.analyze("clip.gif --ticks 6 --fps 60")["period_ms"], PERIOD_MS);
 }

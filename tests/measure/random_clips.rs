@@ -67,7 +67,9 @@ fn answer(seed: u64, make: fn(&mut Random) -> Scene) -> Answer {
 
 #[track_caller]
 fn assert_never_wrong(name: &str, make: fn(&mut Random) -> Scene) {
-    let answers: Vec<Answer> = (0..CLIPS).into_par_iter().map(|seed| answer(seed, make)).collect();
+    // Other seeds give clips that the detector was not mended against.
+    let first: u64 = std::env::var("TICKFIT_FIRST_SEED").map_or(0, |seed| seed.parse().unwrap());
+    let answers: Vec<Answer> = (first..first + CLIPS).into_par_iter().map(|seed| answer(seed, make)).collect();
     let [narrow, wide, none, wrong] = [Answer::Narrow, Answer::Wide, Answer::None, Answer::Wrong]
         .map(|kind| answers.iter().filter(|&&answer| answer == kind).count());
     println!("| {name} | {narrow} | {wide} | {none} | {wrong} |");

@@ -159,3 +159,17 @@ fn compare_sets_the_two_update_rates_side_by_side() {
     World::panning(20.0).film(&desk.path("port.mp4"), 4.0, H264);
     assert_brackets(&desk.json("compare play.mp4 port.mp4")["update_ratio"], 1.5);
 }
+
+#[test]
+fn one_recording_that_refutes_an_update_rate_is_enough_and_only_then_is_a_divergence_named() {
+    let desk = desk(&World::panning(30.0), 8.0);
+    let alone = judged(&desk, WHOLE, &["30Hz", "25Hz"]);
+    assert_eq!(verdicts(&alone), ["confirmed", "refuted"]);
+    assert_eq!([0, 1].map(|nth| alone["claims"][nth]["first_divergence_ms"].is_null()), [true, false]);
+    World::panning(20.0).film(&desk.path("port.mp4"), 4.0, H264);
+    let both = judged(&desk, &format!("{WHOLE}{}", WHOLE.replace("play", "port")), &["30Hz", "20Hz"]);
+    assert_eq!(verdicts(&both), ["refuted"; 2]);
+    for (claim, refuter) in list(&both["claims"]).iter().zip(["in port.mp4", "in play.mp4"]) {
+        assert!(claim["reason"].as_str().unwrap().contains(refuter), "{claim}");
+    }
+}

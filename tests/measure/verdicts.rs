@@ -1,7 +1,8 @@
 //! What a verdict on a period says for itself: where the claim fell, and which slip would explain it.
 
 use crate::harness::*;
-use crate::support::chain::{Game, Recorder};
+use crate::support::chain::{FRAME_MS, Game, Recorder, Upset};
+use crate::support::encode::encode;
 use crate::support::trials::Trial;
 use serde_json::Value;
 
@@ -104,4 +105,59 @@ fn whole_ticks_refute_only_what_no_period_within_the_tolerance_divides() {
     let result = judged(&desk, "path = 'events.csv'\nwhole_ticks = true", &claims.each_ref().map(String::as_str));
     assert_eq!(verdicts(&result), ["refuted", "undecided", "undecided"]);
     assert!(reasons(&result)[0].contains("5.43 ticks a pose"), "{result}");
+}
+
+#[test]
+fn a_clock_in_doubt_holds_back_only_the_refutations_that_rest_on_it() {
+    // The GIF was recorded at 60 FPS, and says 50.
+    let desk = desk_of(Game::new(PERIOD_MS, &[6.0]), 20.0);
+    encode(&plain_scene(), &desk.path("clip.gif"), "-vf setpts=N/50/TB -r 50");
+    desk.write("slow.csv", Trial::of(Game::new(2.0 * PERIOD_MS, &[6.0]), Recorder::new(20.0)).csv());
+    let recordings = ["clip.gif", "events.csv", "slow.csv"].map(|path| format!("path = '{path}'"));
+    let claims = [(0, 1, 1.0), (1, 0, 1.0), (1, 2, 1.0), (1, 0, 1.2)].map(|(original, port, ratio)| {
+        let [original, port] = [original, port].map(|at: usize| &recordings[at]["path = ".len()..]);
+        format!("compare = {{ original = {original}, port = {port} }}\nratio = {ratio}\ntolerance = 0.05")
+    });
+    let result = judged(&desk, &recordings.join("\n[[recording]]\n"), &claims.each_ref().map(String::as_str));
+    assert_eq!(verdicts(&result), ["undecided", "undecided", "refuted", "confirmed"]);
+}
+
+#[test]
+fn one_recording_that_refutes_a_model_is_enough_and_one_that_cannot_tell_takes_nothing_away() {
+    let calls = |steps| Game { steps, ..Game::new(1000.0 / 15.0, &[1.0]) };
+    let desk = desk_of(calls(12), 6.0);
+    desk.write("brief.csv", Trial::of(calls(12), Recorder::new(0.7)).csv());
+    desk.write("slow.csv", Trial::of(calls(23), Recorder::new(6.0)).csv());
+    let model = ["model = { engine = 'ff8', frames = 12, loop = true }"];
+    let beside = |first: &str| judged(&desk, &format!("path = '{first}'\n[[recording]]\npath = 'events.csv'"), &model);
+    assert_eq!(verdicts(&judged(&desk, "path = 'brief.csv'", &model)), ["undecided"]);
+    assert_eq!(verdicts(&beside("brief.csv")), ["confirmed"]);
+    let result = beside("slow.csv");
+    let reason = reasons(&result)[0].to_lowercase();
+    assert!(reason.contains("in slow.csv") && reason.matches("slow").count() == 2, "{reason}");
+    assert!(!reason.contains("haste"), "{reason}");
+}
+
+#[test]
+fn the_change_at_which_a_claim_falls_is_predicted_where_that_claim_puts_it() {
+    let desk = desk_of(Game::new(PERIOD_MS, &[6.0]), 20.0);
+    let result = desk.analyze("events.csv --ticks 6 --claim 25");
+    let changes = list(&result["recordings"][0]["changes"]);
+    let (before, after) = reasons(&result)[0].split_once("it came on frame").unwrap();
+    let (due, came) = (*figures(before).last().unwrap(), figures(after)[0]);
+    let holds = changes.iter().position(|change| change["frame"] == came).unwrap() as f64;
+    // The first change may have been due up to a few frames before it was seen.
+    let lead = changes[0]["frame"].as_f64().unwrap() + holds * 150.0 / FRAME_MS - due;
+    assert!((0.0..4.0).contains(&lead) && due > came, "{}", reasons(&result)[0]);
+}
+
+#[test]
+fn a_change_of_speed_is_placed_and_each_side_is_given_its_own_period() {
+    let desk = desk_of(Game { upsets: vec![(12_000.0, Upset::Slowdown(1.25))], ..Game::new(PERIOD_MS, &[6.0]) }, 30.0);
+    let result = desk.analyze("events.csv --ticks 6");
+    let [at, low, high, later_low, later_high] = figures(result["no_period"].as_str().unwrap())[..] else {
+        panic!("{}", result["no_period"])
+    };
+    assert!((at - 12.0).abs() < 0.5, "{at}");
+    assert!((low..high).contains(&PERIOD_MS) && (later_low..later_high).contains(&30.0), "{}", result["no_period"]);
 }

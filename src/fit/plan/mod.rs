@@ -103,3 +103,15 @@ pub fn could_pass_for_a_reset(hold: Millis, seconds: u32) -> bool {
     let slip = (hold - hold.round()).abs() * recorded / hold;
     hold < 130.0 && slip < FRAMES_UNKNOWN + recorded * (NTSC - 1.0)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_short_hold_of_nearly_whole_frames_could_pass_for_a_reset() {
+        // 6 frames, 6.02, 5.76, and 150.
+        let holds = [100.0, 100.3, 96.0, 2500.0];
+        assert_eq!(holds.map(|hold| could_pass_for_a_reset(Millis(hold), 20)), [true, true, false, false]);
+    }
+}

@@ -65,3 +65,20 @@ fn surprise(some: usize, all: usize) -> f64 {
     let part = |count: usize| if count == 0 { 0.0 } else { count as f64 * (all as f64 / count as f64).ln() };
     part(some) + part(all - some)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_true_tick_tells_all_of_which_pictures_are_new_and_another_next_to_nothing() {
+        let picture = |nth: u32| {
+            let time = 10.0 * f64::from(nth) + 0.1;
+            Judged { time, after: time - 10.0, is_new: nth.is_multiple_of(2), pulsing: 0.0 }
+        };
+        let block = Vec::from_iter((0..600).map(picture));
+        // Every other picture is new, which is one bit a picture.
+        assert!((information(&block, 20.0, 10.0) - 600.0 * 2f64.ln()).abs() < 1e-6);
+        assert!(information(&block, 30.0, 10.0) < 1.0);
+    }
+}
