@@ -6,8 +6,14 @@ use super::given::Given;
 use super::measurement::Measurement;
 use super::stretches;
 use crate::footage::picture::Planar;
+use crate::vision::recogniser::NoChanges;
 use crate::vision::scan::sightings::Scan;
 use image::RgbImage;
+
+/// A much longer loop agrees with any short one by chance, as that of ground that slides by does.
+const MOST_LAPS: f64 = 4.0;
+/// Four tiles and their margin, in pixels. Few sprites are so small.
+const SCRAP: u64 = 24 * 24;
 
 pub fn measure(blank: Measurement, scan: &Scan, given: Option<&Given>) -> Measurement {
     // Those that could be meant come first. A subject that was pointed at may play several animations.
@@ -21,26 +27,46 @@ pub fn measure(blank: Measurement, scan: &Scan, given: Option<&Given>) -> Measur
     };
     let all: Vec<TimedAnimation> = (0..scan.sightings.len()).map(|at| measured(at, given)).collect();
     let glimpsed = |at: usize| !chosen_by_user && is_glimpse(&scan.sightings[at].reading, &all[at], scan.extent);
+    // How often a place that stands still goes round while one that it touches does so once.
+    let laps_within = |part: usize, whole: usize| {
+        let [ours, theirs] = [part, whole].map(|at| &scan.sightings[at]);
+        ours.region.overlap(theirs.region).filter(|_| ours.places.is_empty())?;
+        let (part, whole) = all[part].animation.loop_time.zip(all[whole].animation.loop_time)?;
+        let laps = (whole.estimate / part.estimate).round();
+        part.scaled(laps).meet(whole).map(|_| laps)
+    };
+    // A corner of a sprite may rest while the rest changes, so it cannot speak for the whole. Any two signs mark one.
+    let is_a_corner = |at: usize| {
+        let own = scan.sightings[at].region;
+        scan.sightings.iter().enumerate().any(|(nth, whole)| {
+            let signs = [
+                own.area() <= SCRAP,
+                whole.reading.blank == Some(NoChanges::TooAlike),
+                laps_within(at, nth).is_some_and(|laps| laps <= MOST_LAPS),
+            ];
+            whole.region.overlap(own).is_some()
+                && whole.region.area() >= 2 * own.area()
+                && signs.iter().filter(|&&sign| sign).count() >= 2
+        })
+    };
     // The clearest that keeps time, and that fits the ticks where they are given.
     let faults = |&at: &usize| {
         let timed = &all[at];
-        (glimpsed(at), given.is_some() && timed.fit.is_none(), timed.looped.is_none(), !timed.keeps_time())
+        (
+            glimpsed(at),
+            is_a_corner(at),
+            given.is_some() && timed.fit.is_none(),
+            timed.looped.is_none(),
+            !timed.keeps_time(),
+        )
     };
     let main = (0..could_be_meant).min_by_key(faults);
     let is_part_of = |part: usize, whole: usize| {
-        let ([ours, theirs], loops) =
-            ([part, whole].map(|at| &scan.sightings[at]), [part, whole].map(|at| all[at].animation.loop_time));
-        let comes_round_with = loops[0]
-            .zip(loops[1])
-            .is_some_and(|(part, whole)| part.scaled((whole.estimate / part.estimate).round()).meet(whole).is_some());
-        ours.places.is_empty()
-            && ours.region.overlap(theirs.region).is_some()
-            && ours.reading.observation.changes.len() <= theirs.reading.observation.changes.len()
-            && comes_round_with
-            && ours.reading.observation.falls_on(&theirs.reading.observation)
+        let [ours, theirs] = [part, whole].map(|at| &scan.sightings[at].reading.observation);
+        laps_within(part, whole).is_some() && ours.changes.len() <= theirs.changes.len() && ours.falls_on(theirs)
     };
     // A part of a sprite changes only when the sprite does.
-    let is_a_fragment = |at: usize| main.into_iter().chain(0..at).any(|whole| is_part_of(at, whole));
+    let is_a_fragment = |at: usize| is_a_corner(at) || main.into_iter().chain(0..at).any(|whole| is_part_of(at, whole));
     let others = (0..all.len()).filter(|&at| Some(at) != main && !is_a_fragment(at)).map(|at| (at, measured(at, None)));
     let (others, listed): (Vec<usize>, _) =
         others.filter(|(_, other)| other.keeps_time()).map(|(at, other)| (at, other.animation)).unzip();

@@ -108,16 +108,43 @@ fn free_running(observation: &Observation, pattern: &Pattern, assumptions: Assum
         return Err(NoFit::SpeedChanges(change));
     }
     let accounts = accounts.ok_or(NoFit::Irregular)?;
-    match holds_depend_on_pose(observation, pattern, accounts.seen.estimate, frame) {
+    match holds_depend_on_pose(observation, pattern, accounts.seen.estimate, frame)
+        || may_be_a_pose_out(observation, pattern, assumptions)
+    {
         true => Err(NoFit::OtherTicks),
         false => Ok(accounts),
     }
 }
 
+/// After so many steps, the poses and the ticks both come round.
+fn steps_until_alike(observation: &Observation, pattern: &Pattern) -> usize {
+    let poses = observation.cycle().map_or(1, |cycle| cycle.len());
+    if poses.is_multiple_of(pattern.ticks().len()) { poses } else { poses * pattern.ticks().len() }
+}
+
+/// A pose that was missed, or made up, shifts the changes on either side of it apart by over a quarter of a hold. Where
+/// holds are brief that is within the slack of each change, but no grid of frames shifts their means by a whole frame.
+fn may_be_a_pose_out(observation: &Observation, pattern: &Pattern, assumptions: Assumptions) -> bool {
+    let length = steps_until_alike(observation, pattern);
+    let Some(holds) = holds::usual_holds(observation, length).into_iter().collect::<Option<Vec<f64>>>() else {
+        return false;
+    };
+    let (lap, ticks) = (holds.iter().sum::<f64>(), (0..length as u64).map(|step| pattern.of(step)).sum::<f64>());
+    let (mut shift, mut earliest, mut latest) = (0.0, 0.0f64, 0.0f64);
+    for (hold, step) in holds.iter().zip(0..) {
+        shift += hold - lap * pattern.of(step) / ticks;
+        (earliest, latest) = (earliest.min(shift), latest.max(shift));
+    }
+    let windows = observation.changes.iter().map(|change| (change.time - change.after).0);
+    let frame = windows.fold(f64::INFINITY, f64::min).max(assumptions.render.frame().0);
+    // The means of few loops can stray so many frames by luck.
+    let luck = 0.5 * length as f64 / (observation.changes.len() as f64).sqrt();
+    latest - earliest > (frame * (0.95 + luck)).max(lap / length as f64 / 4.0)
+}
+
 /// A pose that is always a frame or more off its due was misread or has other ticks: jitter is blind to the pose.
 fn holds_depend_on_pose(observation: &Observation, pattern: &Pattern, period: f64, frame: f64) -> bool {
-    let poses = observation.cycle().map_or(1, |cycle| cycle.len());
-    let length = if poses.is_multiple_of(pattern.ticks().len()) { poses } else { poses * pattern.ticks().len() };
+    let length = steps_until_alike(observation, pattern);
     let by_step = holds::holds_by_step(observation, length);
     length > 1
         && by_step.iter().zip(0..).filter(|(holds, _)| holds.len() >= 3).any(|(holds, step)| {

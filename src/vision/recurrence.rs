@@ -75,15 +75,19 @@ fn dips(differences: &[f32]) -> Option<Vec<[usize; 2]>> {
     // The first valley is that at 0, and one that the end cuts off has no known bottom.
     let whole = valleys.skip(1).filter(|valley| valley[valley.len() - 1] + 1 < lags.len());
     let depth = |valley: &[usize]| valley.iter().map(|&lag| differences[lag]).fold(f32::MAX, f32::min);
-    let deep = Vec::from_iter(whole.filter(|valley| depth(valley) < RECURS * usual));
-    let deepest = deep.iter().map(|valley| depth(valley)).reduce(f32::min)?;
+    // A lap that ends between two pictures dips less than a later one that ends on a picture.
+    let half_a_picture = (differences.get(2)? - differences[1]).max(0.0) / 2.0;
+    let deep = Vec::from_iter(whole.filter(|valley| depth(valley) < RECURS * usual + half_a_picture));
+    let deepest =
+        deep.iter().map(|valley| depth(valley)).reduce(f32::min).filter(|&deepest| deepest < RECURS * usual)?;
     let bottom = |valley: &[usize]| {
         let level = depth(valley) + BOTTOM * usual;
         let mut lags = valley.iter().copied().filter(|&lag| differences[lag] <= level);
         let first = lags.next().unwrap_or(valley[0]);
         [first, lags.next_back().unwrap_or(first)]
     };
-    let mut dips = vec![[0, 0], bottom(deep.iter().find(|valley| depth(valley) < deepest + AS_DEEP * usual)?)];
+    let mut dips =
+        vec![[0, 0], bottom(deep.iter().find(|valley| depth(valley) < deepest + AS_DEEP * usual + half_a_picture)?)];
     loop {
         let [from, to] = dips[dips.len() - 1];
         let due = (from + to) * dips.len() / (2 * (dips.len() - 1));

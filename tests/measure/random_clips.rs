@@ -7,6 +7,7 @@ use crate::support::encode::{H264, encode};
 use crate::support::random::Random;
 use crate::support::scene::{Camera, Join, Scene, Sprite};
 use rayon::prelude::*;
+use serde_json::Value;
 
 const CLIPS: u64 = 100;
 /// An interval within this share of the period counts as narrow.
@@ -48,18 +49,23 @@ fn moving(random: &mut Random) -> Scene {
     Scene { camera, grain: random.pick(&[0, 0, 4]), ..Scene::new([256, 144], 10.0, vec![sprite]) }
 }
 
-fn answer(seed: u64, make: fn(&mut Random) -> Scene) -> Answer {
+fn analysed(seed: u64, make: fn(&mut Random) -> Scene) -> (Scene, Value) {
     let (desk, mut random) = (Desk::new(), Random::new(seed));
     let (scene, crf) = (make(&mut random), random.whole(20, 34));
     encode(&scene, &desk.path("clip.mp4"), &format!("{H264} -crf {crf}"));
-    let (result, truth) = (desk.analyze("clip.mp4 --ticks 1"), scene.subject().game.period_ms);
+    (scene, desk.analyze("clip.mp4 --ticks 1"))
+}
+
+fn answer(seed: u64, make: fn(&mut Random) -> Scene) -> Answer {
+    let (scene, result) = analysed(seed, make);
+    let truth = scene.subject().game.period_ms;
     let [low, high] = ["low", "high"].map(|end| result["period_ms"][end].as_f64());
     match low.zip(high) {
         None => Answer::None,
         Some((low, high)) if (low..=high).contains(&truth) && high - low <= NARROW * truth => Answer::Narrow,
         Some((low, high)) if (low..=high).contains(&truth) => Answer::Wide,
         Some((low, high)) => {
-            println!("seed {seed}: {low} to {high} for {truth}, at CRF {crf}: {scene:?}");
+            println!("seed {seed}: {low} to {high} for {truth}: {scene:?}");
             Answer::Wrong
         }
     }
@@ -86,4 +92,37 @@ fn random_clips_of_a_sprite_that_stands_never_mislead() {
 #[ignore = "takes minutes; make accuracy runs it"]
 fn random_clips_of_a_sprite_that_moves_never_mislead() {
     assert_never_wrong("A sprite or a camera that moves", moving);
+}
+
+#[track_caller]
+fn assert_none_misleads(seeds: &[u64]) {
+    seeds.iter().for_each(|&seed| assert_ne!(answer(seed, still), Answer::Wrong, "seed {seed}"));
+}
+
+#[test]
+fn poses_that_run_smoothly_into_each_other_are_not_read_two_as_one() {
+    assert_none_misleads(&[1062, 1607, 2690, 2928]);
+}
+
+#[test]
+fn poses_of_a_picture_and_a_half_are_neither_skipped_nor_taken_for_blends() {
+    assert_eq!([1292, 1798].map(|seed| answer(seed, still)), [Answer::Narrow; 2]);
+}
+
+#[test]
+fn a_noisy_tear_between_brief_poses_is_not_counted_as_one() {
+    assert_none_misleads(&[2004, 3195]);
+}
+
+#[test]
+fn a_corner_that_rests_for_a_pose_does_not_speak_for_its_sprite() {
+    assert_none_misleads(&[1334, 1347, 2218, 3149]);
+}
+
+#[test]
+fn a_loop_whose_poses_are_not_read_is_not_taken_for_several_that_end_on_a_picture() {
+    for seed in [2218, 2897] {
+        let (scene, result) = analysed(seed, still);
+        assert_not_wrong(&result["recordings"][0]["loop_ms"], scene.subject().game.loop_ms());
+    }
 }

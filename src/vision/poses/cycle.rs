@@ -19,6 +19,8 @@ const ORDERED_FROM: (usize, usize) = (240, 5);
 const FINENESS: usize = 6;
 /// No more than this share of the steps may then be unexplained, and a harmonic does no better by more.
 const UNEXPLAINED: f64 = 0.15;
+/// A pose that stays for more pictures than this on average cannot fall between two. A lagging recorder adds less.
+const LINGERING: f64 = 1.25;
 /// A loop that lasts fewer pictures than this cannot be told from its own alias running backwards.
 const SHORTEST_LOOP: f64 = 2.5;
 
@@ -32,6 +34,8 @@ pub struct Cycle {
     pub poses: Vec<u16>,
     /// How many pictures each pose usually stays for.
     pub stays: Vec<f64>,
+    /// The same to a fraction of a picture. Of two poses of one and a half, one usually stays for 1 and the other for 2.
+    pub mean_stays: Vec<f64>,
 }
 
 impl Cycle {
@@ -39,6 +43,7 @@ impl Cycle {
     pub fn find(looks: &[Look], entries: &[Entry], poses: usize, scope: Scope) -> Option<Self> {
         let visits = visits::of(looks, entries, usize::MAX);
         let stays = visits::usual_stays(&visits, poses);
+        let mean_stays = visits::mean_stays(&visits, &stays);
         let visits = visits::merged(visits.into_iter().filter(|visit| !visit.is_flicker(&stays)));
         let sequence = Vec::from_iter(visits.iter().map(|visit| visit.pose));
         let some_are_brief = stays.iter().any(|&stay| stay <= 1.0);
@@ -54,10 +59,10 @@ impl Cycle {
                 order
             }
             _ if !some_are_brief => return None,
-            found => with_skips(&visits, entries, &stays)
+            found => with_skips(&visits, entries, &mean_stays)
                 .or(found.map(|found| found.0).filter(|order| order.len() <= 2 * poses))?,
         };
-        (0..poses as u16).all(|pose| order.contains(&pose)).then_some(Self { poses: order, stays })
+        (0..poses as u16).all(|pose| order.contains(&pose)).then_some(Self { poses: order, stays, mean_stays })
     }
 
     pub fn pose(&self, step: u64) -> u16 {
@@ -66,6 +71,11 @@ impl Cycle {
 
     pub fn stay(&self, step: u64) -> f64 {
         self.stays[usize::from(self.pose(step))]
+    }
+
+    /// Whether a step often shows in two pictures running, as a blend or a tear does not.
+    pub fn lingers(&self, step: u64) -> bool {
+        self.mean_stays[usize::from(self.pose(step))] > LINGERING
     }
 
     pub fn pictures(&self, steps: Range<u64>) -> f64 {
@@ -115,8 +125,8 @@ fn repeating(sequence: &[u16]) -> Option<(Vec<u16>, f64)> {
 }
 
 /// Orders poses by when in the loop they are seen, which works however many are skipped in between.
-fn with_skips(visits: &[Visit], entries: &[Entry], stays: &[f64]) -> Option<Vec<u16>> {
-    let poses = stays.len();
+fn with_skips(visits: &[Visit], entries: &[Entry], mean_stays: &[f64]) -> Option<Vec<u16>> {
+    let poses = mean_stays.len();
     let some = &visits[..visits.len().min(ORDERED_FROM.0.max(ORDERED_FROM.1 * poses))];
     let middle = |visit: &Visit| (entries[visit.first].first + entries[visit.last].last()) as f64 / 2.0;
     let span = middle(some.last()?) - middle(&some[0]);
@@ -152,7 +162,7 @@ fn with_skips(visits: &[Visit], entries: &[Entry], stays: &[f64]) -> Option<Vec<
     let usual = mean(visits.windows(2).map(|pair| advance(pair) as f64))?;
     let plausible = |pair: &[Visit]| {
         let mut skipped = (1..advance(pair)).map(|ahead| cycle[(places[usize::from(pair[0].pose)] + ahead) % poses]);
-        skipped.all(|pose| stays[usize::from(pose)] <= 1.0)
+        skipped.all(|pose| mean_stays[usize::from(pose)] <= LINGERING)
             && (advance(pair) as f64) < usual + 2.0
             && advance(pair) * 2 <= poses + 1
     };

@@ -7,7 +7,7 @@ use super::projections;
 use super::scope::Scope;
 use super::signature::Sample;
 use super::templates::{Split, Templates};
-use super::validate::{self, Soundness, Validated};
+use super::validate::{self, Validated};
 use super::visits::MAX_SMEAR;
 use crate::base::{mean, median, share};
 use rayon::prelude::*;
@@ -55,15 +55,14 @@ pub fn learn(sample: &Sample, scope: Scope) -> Option<Learned> {
     sound.retain(|learned| 2 * learned.pictures >= longest);
     sound.sort_by_key(|learned| learned.passages.len());
     let best = sound.into_iter().reduce(|best, finer| if finer.improves_on(&best) { finer } else { best });
-    best.or_else(|| steadiest_loop(sample, rest))
+    best.filter(|best| !rest.iter().any(|other| other.shows_steps_missed_by(best)))
+        .or_else(|| steadiest_loop(sample, rest))
 }
 
 /// Of splits that miss changes, the simplest with the shortest loop that most of them agree to. A fine split also follows
 /// the encoder's noise, which comes round only when the keyframes and the loop do together.
 fn steadiest_loop(sample: &Sample, mut found: Vec<Learned>) -> Option<Learned> {
-    found.retain(|learned| {
-        learned.validated.soundness == Soundness::Coarse && learned.irregular * RARE <= learned.passages.len()
-    });
+    found.retain(|learned| learned.validated.may_be_miscounted && learned.irregular * RARE <= learned.passages.len());
     let votes = |learned: &Learned| {
         let agrees =
             |other: &&Learned| other.has_loop_of(learned) || other.comes_round_in(sample, learned.loop_pictures);
@@ -125,7 +124,7 @@ fn is_same_loop(pictures: f64, other: f64) -> bool {
 
 impl Learned {
     pub fn is_sound(&self) -> bool {
-        self.validated.soundness == Soundness::Sound
+        !self.validated.has_false_steps && !self.validated.may_be_miscounted
     }
 
     fn has_loop_of(&self, other: &Self) -> bool {
@@ -143,6 +142,15 @@ impl Learned {
             Some(later.iter().take_while(|other| other.0 <= at + pictures + slack).any(|other| other.1 == pose))
         };
         share(changes.iter().filter_map(comes_again)) > Some(0.5)
+    }
+
+    /// Poses that run smoothly into each other can pass for blends in a coarser split. That is then no account of the
+    /// loop, even where the finer one is not whole either.
+    fn shows_steps_missed_by(&self, other: &Self) -> bool {
+        !self.validated.has_false_steps
+            && self.has_loop_of(other)
+            && self.passages.len().saturating_sub(other.passages.len()) * RARE > self.passages.len()
+            && self.improves_on(other)
     }
 
     /// Whether this, which has at least as many changes, is the better account.

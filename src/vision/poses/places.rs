@@ -5,7 +5,7 @@ use super::signature::Sample;
 use super::templates::Templates;
 use super::vector::{add_scaled, beyond, dot, is_nearly_there, peak};
 use super::visits::MAX_SMEAR;
-use crate::base::{median, share};
+use crate::base::{mean, median, share};
 
 /// A keyframe's pulse moves no value by this many levels, and nearly never by twice as many.
 pub const PULSE_PEAK: f32 = 48.0;
@@ -45,6 +45,9 @@ pub struct Place {
     pub steady: bool,
     /// Pictures that the change itself usually takes.
     pub window: f64,
+    /// On average, the pictures that are between the two poses, and then those that show the new one unmixed.
+    pub between: f64,
+    pub settled: f64,
     /// What moves in every sight and is put down to no change: within the hold, or on the way to it.
     pub drift: Distance,
 }
@@ -87,6 +90,8 @@ impl Place {
         let hold = median(sights.iter().filter_map(pictures)).unwrap_or(0.0);
 
         let holds = chosen().filter_map(|at| Some((passages[at].to, beside(at, at + 1)?.from)));
+        let settled = mean(holds.clone().map(|(from, to)| (entries[to].last() + 1 - entries[from].first) as f64))
+            .unwrap_or(f64::INFINITY);
         let within = match hold <= MAX_SMEAR as f64 {
             // Brief poses that are taken for one come in different pairs, so their drifts need not agree.
             true => {
@@ -116,6 +121,8 @@ impl Place {
             steady: share(sights.iter().filter_map(pictures).map(|each| (each - hold).abs() <= 1.0))
                 .is_none_or(|steady| steady > MOSTLY),
             window: median(changes().map(|change| (entries[change.to].first - entries[change.from].last()) as f64))?,
+            between: mean(changes().map(|change| (entries[change.to].first - entries[change.from].last() - 1) as f64))?,
+            settled,
             drift: if between.size > within.size { between } else { within },
         })
     }

@@ -24,6 +24,8 @@ const LEAST_DRIFT: f32 = 5.0;
 const LEAST_PEAK_IF_FOLLOWED: f32 = 20.0;
 /// A change that takes more pictures than this is a movement.
 const MAX_WINDOW: f64 = 9.0;
+/// Pictures between two poses may be a third, if they last for this share of what a pose does.
+const AS_LONG: f64 = 0.75;
 /// A place is not in every loop if it is in under this share of them.
 const EVERY_LOOP: f64 = 0.9;
 /// A blend of two poses lies beyond them by less than this share of their squared distance. An even one lies nearer.
@@ -31,20 +33,19 @@ const BLEND: f32 = 0.08;
 const EVEN_BLEND: f32 = 0.02;
 /// Torn pictures lie within this share of one clean seam, since theirs wanders. A squashing sprite is twice as far.
 const TEAR: f32 = 0.04;
+/// Where less of a step than this share is the same each time, noise can put a blend or a tear further off than those.
+const CRISP: f64 = 0.8;
+/// The poses on either side of a blend are shown this many times as long as it is.
+const HELD: f64 = 1.8;
+
 /// With less of its steps than this share explained, a loop may be one part of something larger.
 const WHOLLY: f64 = 0.6;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Soundness {
-    Sound,
-    /// The loop is real, but the picture also moves on within what the split takes for one pose.
-    Coarse,
-    /// A step is noise, a keyframe, an encoder sharpening a held pose, or a blend of two poses.
-    Spurious,
-}
-
 pub struct Validated {
-    pub soundness: Soundness,
+    /// A step is noise, a keyframe, an encoder sharpening a held pose, or a blend of two poses.
+    pub has_false_steps: bool,
+    /// The loop is real, but the picture also moves on within what is taken for one pose, or a pose may be a blend.
+    pub may_be_miscounted: bool,
     /// How much of what moves it accounts for: the squared size of all its steps.
     pub energy: f64,
     /// Even poses that never follow one another differ about as plainly as those that do.
@@ -60,6 +61,8 @@ struct Scale {
     /// A keyframe's.
     pulse: f32,
     shortest_hold: f64,
+    /// The pictures for which a pose usually shows unmixed.
+    settled: f64,
     longest_hold: f64,
     loops: f64,
     all_on_keyframes: bool,
@@ -79,6 +82,7 @@ pub fn validate(sample: &Sample, poses: &Templates, cycle: &Cycle, passages: &[P
         usual: distance(&usual),
         pulse: places::usual_pulse(sample, passages),
         shortest_hold: seen().map(|place| place.hold).fold(f64::MAX, f64::min),
+        settled: usual(|place| place.settled),
         longest_hold: most(|place| place.hold),
         loops: most(|place| place.sights as f64) - 1.0,
         all_on_keyframes: seen().all(|place| place.on_keyframes),
@@ -87,7 +91,7 @@ pub fn validate(sample: &Sample, poses: &Templates, cycle: &Cycle, passages: &[P
     // Pictures that a step takes of a loop, on average: a brief one is not seen in every loop.
     let on_screen = |step: u64| {
         let sights = places[step as usize % places.len()].as_ref().map_or(0, |place| place.sights);
-        cycle.stay(step) * (sights as f64 / scale.loops).min(1.0)
+        cycle.mean_stays[usize::from(cycle.pose(step))] * (sights as f64 / scale.loops).min(1.0)
     };
     let is_spurious = |(at, place): (u64, &Option<Place>)| {
         let at = at + places.len() as u64;
@@ -102,16 +106,15 @@ pub fn validate(sample: &Sample, poses: &Templates, cycle: &Cycle, passages: &[P
     // Any two pictures take turns, so among other animations only their timing can vouch for them.
     let may_be_chance = scope == Scope::Part
         && (scale.usual.peak < LEAST_PEAK_IF_FOLLOWED || places.len() == 2 && !seen().all(|place| place.steady));
-    let soundness = if seen().any(|place| scale.hides_a_step(place)) {
-        Soundness::Coarse
-    } else if may_be_chance || (0..).zip(&places).any(is_spurious) {
-        Soundness::Spurious
-    } else {
-        Soundness::Sound
-    };
+    let has_false_steps = may_be_chance || (0..).zip(&places).any(is_spurious);
+    let may_be_a_blend =
+        |at: u64| !cycle.lingers(at) && lies_between([at - 1, at, at + 1].map(|step| mean_at(poses, cycle, step)));
+    let may_be_miscounted = seen().any(|place| scale.hides_a_step(place))
+        || usual(|place| place.signal.into()) < CRISP && (1..=places.len() as u64).any(may_be_a_blend);
     let differ = |a: &Vec<f32>, b: &Vec<f32>| a.iter().zip(b).any(|(a, b)| (a - b).abs() >= MINOR * scale.usual.peak);
     Validated {
-        soundness,
+        has_false_steps,
+        may_be_miscounted,
         energy: seen().map(|place| f64::from(place.step.size).powi(2) * place.sights as f64).sum(),
         all_distinct: poses.means.iter().enumerate().all(|(pose, a)| poses.means[..pose].iter().all(|b| differ(a, b))),
         partial: usual(|place| place.explained) < WHOLLY,
@@ -147,6 +150,7 @@ impl Scale {
     fn hides_a_step(&self, place: &Place) -> bool {
         let minor = if place.hold <= MAX_SMEAR as f64 { MINOR_IF_BRIEF } else { MINOR };
         place.drift.peak >= LEAST_DRIFT.max(MINOR * self.usual.peak) && place.drift.size >= minor * self.usual.size
+            || place.between >= AS_LONG * self.settled
             || place.window > self.shortest_hold.clamp(MAX_SMEAR as f64, MAX_WINDOW)
     }
 }
@@ -166,12 +170,16 @@ fn is_unfinished(poses: &Templates, cycle: &Cycle, at: u64) -> bool {
 fn is_blend(poses: &Templates, cycle: &Cycle, at: u64, on_screen: impl Fn(u64) -> f64) -> bool {
     let (stay, others) = (cycle.stay(at), 1..cycle.poses.len() as u64);
     // A fade can pass for several brief poses in a row. A recorder faster than the game shows each more than once.
-    let is_held = |other: &u64| stay <= (MAX_SMEAR + 1) as f64 && on_screen(*other) >= 2.0 * on_screen(at);
+    let is_held = |other: &u64| stay <= (MAX_SMEAR + 1) as f64 && on_screen(*other) >= HELD * on_screen(at);
     let held = others.clone().map(|back| at - back).find(is_held).zip(others.map(|on| at + on).find(is_held));
     let (before, after) = held.unwrap_or((at - 1, at + 1));
     let three @ [before, pose, after] = [before, at, after].map(|step| mean_at(poses, cycle, step));
     let across = squared_distance(before, after);
     let halfway: Vec<f32> = before.iter().zip(after).map(|(before, after)| (before + after) / 2.0).collect();
-    held.is_some() && beyond(three).map(|by| by * by).sum::<f32>() < BLEND * across
+    held.is_some() && lies_between(three)
         || stay <= 1.0 && (squared_distance(pose, &halfway) < EVEN_BLEND * across || off_a_tear(three) < TEAR * across)
+}
+
+fn lies_between(three: [&[f32]; 3]) -> bool {
+    beyond(three).map(|by| by * by).sum::<f32>() < BLEND * squared_distance(three[0], three[2])
 }

@@ -1,7 +1,7 @@
 //! Gathers the looks of neighbouring pictures into visits of one pose.
 
 use super::templates::Look;
-use crate::base::median;
+use crate::base::{mean, median};
 use crate::vision::patch_store::Entry;
 
 /// An encoder can smear a change over this many pictures on either side.
@@ -59,6 +59,15 @@ pub fn usual_stays(visits: &[Visit], poses: usize) -> Vec<f64> {
     let mut stays = vec![Vec::new(); poses];
     visits.iter().for_each(|visit| stays[usize::from(visit.pose)].push(visit.pictures as f64));
     stays.into_iter().map(|stays| median(stays).unwrap_or(0.0)).collect()
+}
+
+/// The same to a fraction of a picture: the mean of the visits that are within one of the `usual`.
+pub fn mean_stays(visits: &[Visit], usual: &[f64]) -> Vec<f64> {
+    let mut stays = vec![Vec::new(); usual.len()];
+    for visit in visits.iter().filter(|visit| (visit.pictures as f64 - usual[usize::from(visit.pose)]).abs() <= 1.0) {
+        stays[usize::from(visit.pose)].push(visit.pictures as f64);
+    }
+    stays.into_iter().zip(usual).map(|(stays, &usual)| mean(stays).unwrap_or(usual)).collect()
 }
 
 impl Visit {
