@@ -2,18 +2,14 @@
 
 use super::animation::{TimedAnimation, is_glimpse, time_animation};
 use super::findings::Pictures;
+use super::fragments::{is_part_of, may_be_a_corner_of};
 use super::given::Given;
 use super::measurement::Measurement;
 use super::stretches;
 use crate::footage::picture::Planar;
-use crate::vision::recogniser::NoChanges;
+
 use crate::vision::scan::sightings::Scan;
 use image::RgbImage;
-
-/// A much longer loop agrees with any short one by chance, as that of ground that slides by does.
-const MOST_LAPS: f64 = 4.0;
-/// Four tiles and their margin, in pixels. Few sprites are so small.
-const SCRAP: u64 = 24 * 24;
 
 pub fn measure(blank: Measurement, scan: &Scan, given: Option<&Given>) -> Measurement {
     // Those that could be meant come first. A subject that was pointed at may play several animations.
@@ -27,28 +23,8 @@ pub fn measure(blank: Measurement, scan: &Scan, given: Option<&Given>) -> Measur
     };
     let all: Vec<TimedAnimation> = (0..scan.sightings.len()).map(|at| measured(at, given)).collect();
     let glimpsed = |at: usize| !chosen_by_user && is_glimpse(&scan.sightings[at].reading, &all[at], scan.extent);
-    // How often a place that stands still goes round while one that it touches does so once.
-    let laps_within = |part: usize, whole: usize| {
-        let [ours, theirs] = [part, whole].map(|at| &scan.sightings[at]);
-        ours.region.overlap(theirs.region).filter(|_| ours.places.is_empty())?;
-        let (part, whole) = all[part].animation.loop_time.zip(all[whole].animation.loop_time)?;
-        let laps = (whole.estimate / part.estimate).round();
-        part.scaled(laps).meet(whole).map(|_| laps)
-    };
-    // A corner of a sprite may rest while the rest changes, so it cannot speak for the whole. Any two signs mark one.
-    let is_a_corner = |at: usize| {
-        let own = scan.sightings[at].region;
-        scan.sightings.iter().enumerate().any(|(nth, whole)| {
-            let signs = [
-                own.area() <= SCRAP,
-                whole.reading.blank == Some(NoChanges::TooAlike),
-                laps_within(at, nth).is_some_and(|laps| laps <= MOST_LAPS),
-            ];
-            whole.region.overlap(own).is_some()
-                && whole.region.area() >= 2 * own.area()
-                && signs.iter().filter(|&&sign| sign).count() >= 2
-        })
-    };
+    let timed = |at: usize| (&scan.sightings[at], &all[at]);
+    let is_a_corner = |at: usize| (0..all.len()).any(|whole| may_be_a_corner_of(timed(at), timed(whole)));
     // The clearest that keeps time, and that fits the ticks where they are given.
     let faults = |&at: &usize| {
         let timed = &all[at];
@@ -61,12 +37,7 @@ pub fn measure(blank: Measurement, scan: &Scan, given: Option<&Given>) -> Measur
         )
     };
     let main = (0..could_be_meant).min_by_key(faults);
-    let is_part_of = |part: usize, whole: usize| {
-        let [ours, theirs] = [part, whole].map(|at| &scan.sightings[at].reading.observation);
-        laps_within(part, whole).is_some() && ours.changes.len() <= theirs.changes.len() && ours.falls_on(theirs)
-    };
-    // A part of a sprite changes only when the sprite does.
-    let is_a_fragment = |at: usize| is_a_corner(at) || main.into_iter().chain(0..at).any(|whole| is_part_of(at, whole));
+    let is_a_fragment = |at: usize| main.into_iter().chain(0..at).any(|whole| is_part_of(timed(at), timed(whole)));
     let others = (0..all.len()).filter(|&at| Some(at) != main && !is_a_fragment(at)).map(|at| (at, measured(at, None)));
     let (others, listed): (Vec<usize>, _) =
         others.filter(|(_, other)| other.keeps_time()).map(|(at, other)| (at, other.animation)).unzip();

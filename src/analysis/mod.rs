@@ -5,6 +5,7 @@ pub mod compare;
 mod conclusion;
 mod divergence;
 pub mod findings;
+mod fragments;
 mod given;
 mod joint;
 mod learnt;
