@@ -3,12 +3,12 @@
 //! The answer rests on one part, exactly as if `--from` and `--to` had picked it. Another, far from it, must agree.
 
 use super::conclusion::{conclude, needs_updates};
-use super::findings::Findings;
+use super::findings::{Findings, RecordingFindings};
 use super::measure::{Prepared, measure};
-use super::measurement::Measurement;
+
 use super::run::RunOptions;
 use crate::base::{Millis, Result, text};
-use crate::footage;
+use crate::footage::Footage;
 use crate::job::Job;
 use crate::job::recording::{InputKind, Recording};
 use crate::timing::Verdict;
@@ -34,12 +34,24 @@ pub fn decide(job: &Job, run: RunOptions) -> Result<Option<Findings>> {
         if prepared.is_empty() {
             prepared = job.recordings.iter().map(Prepared::of).collect::<Result<_>>()?;
         }
-        let read = |place: f64| -> Result<Vec<Measurement>> {
-            let parts =
-                job.recordings.iter().zip(&extents).map(|(recording, &extent)| part(recording, extent, place, length));
-            parts.zip(&prepared).map(|(part, prepared)| measure(&part, prepared, needs_updates(job), run)).collect()
+        let parts_at = |place: f64| -> Result<Vec<Recording>> {
+            job.recordings
+                .iter()
+                .zip(&extents)
+                .map(|(recording, &extent)| part(recording, extent, place, length))
+                .collect()
         };
-        let [first, second] = [conclude(job, read(PLACES[0])?), conclude(job, read(PLACES[1])?)];
+        let read = |parts: &[Recording]| -> Result<Findings> {
+            let each =
+                parts.iter().zip(&prepared).map(|(part, prepared)| measure(part, prepared, needs_updates(job), run));
+            Ok(conclude(job, each.collect::<Result<_>>()?))
+        };
+        let (first, later) = (read(&parts_at(PLACES[0])?)?, parts_at(PLACES[1])?);
+        let narrowed = (is_decided(&first) && !needs_updates(job)).then(|| in_the_same_places(&later, &first));
+        let second = match narrowed.flatten().map(|parts| read(&parts)).transpose()? {
+            Some(second) if second.recordings.iter().all(|found| found.animation.period.is_ok()) => second,
+            _ => read(&later)?,
+        };
         let (mut answer, check) = if is_decided(&first) { (first, second) } else { (second, first) };
         if contradict(&answer, &check) {
             break;
@@ -75,18 +87,36 @@ fn extent(recording: &Recording) -> Result<Option<[Millis; 2]>> {
     if recording.kind == InputKind::Csv || settings.at.is_some() {
         return Ok(None);
     }
-    let length = footage::Footage::open(&recording.path, settings.fps)?.length();
+    let length = Footage::open(&recording.path, settings.fps)?.length();
     Ok(length
         .map(|length| [settings.from.unwrap_or_default(), settings.to.filter(|&to| to < length).unwrap_or(length)]))
 }
 
-fn part(recording: &Recording, extent: Option<[Millis; 2]>, place: f64, length: Millis) -> Recording {
+fn part(recording: &Recording, extent: Option<[Millis; 2]>, place: f64, length: Millis) -> Result<Recording> {
     let mut part = recording.clone();
     if let Some([from, to]) = extent {
-        let start = Millis((from + (to - from) * place - length * 0.5).seconds().round() * 1000.0);
+        let due = from + (to - from) * place - length * 0.5;
+        let cheap = Footage::open(&recording.path, recording.settings.fps)?.cheap_start(due);
+        let start = cheap.filter(|&start| start >= from && due - start <= length * 0.5).unwrap_or(due);
+        // In tenths of a second, so that the report can give it exactly.
+        let start = Millis((start.0 / 100.0).ceil() * 100.0);
         (part.settings.from, part.settings.to) = (Some(start), Some(start + length));
     }
-    part
+    Ok(part)
+}
+
+/// `parts` with the regions that were `found`, which spares a second search. Only where each search found one
+/// animation, and that stood still.
+fn in_the_same_places(parts: &[Recording], found: &Findings) -> Option<Vec<Recording>> {
+    let narrowed = |(part, found): (&Recording, &RecordingFindings)| {
+        let stands = found.stretches.iter().all(|stretch| stretch.path.is_empty());
+        let was_searched = part.settings.region.is_none() && part.settings.at.is_none();
+        let mut part = part.clone();
+        part.settings.region =
+            Some(found.animation.region.filter(|_| was_searched && stands && found.others.is_empty())?);
+        Some(part)
+    };
+    parts.iter().zip(&found.recordings).map(narrowed).collect()
 }
 
 fn is_decided(findings: &Findings) -> bool {

@@ -116,6 +116,14 @@ impl<'a> Footage<'a> {
         }
     }
 
+    /// A time up to `time` that costs little to seek to, where that differs from one time to another.
+    pub fn cheap_start(&self, time: Millis) -> Option<Millis> {
+        match &self.source {
+            Source::Video(video) => video.cheap_start(time),
+            _ => None,
+        }
+    }
+
     /// The parts of `excerpt`, or none if it is better read whole. By default there is one for each core.
     pub fn parts(&self, excerpt: Excerpt, wanted: Option<usize>) -> Vec<Part<'_>> {
         self.divisible(excerpt).map_or(Vec::new(), |video| parts::of(video, excerpt, wanted))

@@ -105,6 +105,11 @@ impl<'a> Video<'a> {
             .then_some(unit * frame.timestamp()?.saturating_sub(self.origin) as f64)
     }
 
+    /// The latest time up to `time` from which a reading decodes next to nothing in vain.
+    pub fn cheap_start(&self, time: Millis) -> Option<Millis> {
+        Some(self.keyframe_before(time - EXACT_SEEK_LEAD)? + EXACT_SEEK_LEAD)
+    }
+
     /// Whether it has pictures that no other is decoded from, and that can be passed over.
     pub fn can_be_sifted(&self) -> bool {
         self.size == self.stored_size && Frames::open(self.path, 1).is_ok_and(sifting::is_possible)

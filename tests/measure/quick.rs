@@ -2,7 +2,7 @@
 
 use crate::harness::*;
 use crate::support::chain::{Game, Recorder, Upset};
-use crate::support::scene::Scene;
+use crate::support::scene::{Scene, Sprite};
 
 fn minutes_of(game: Game) -> Desk {
     Desk::with(&Scene { recorder: Recorder::new(90.0), ..scene_of(game) })
@@ -28,4 +28,23 @@ fn parts_that_disagree_decide_nothing() {
     let result = desk.analyze("clip.mp4 --ticks 6 --quick --claim 24");
     assert_eq!(verdicts(&result), ["undecided"]);
     assert!(result["no_period"].to_string().contains("speed changes"));
+}
+
+#[test]
+fn a_part_starts_just_after_a_keyframe() {
+    let result = minutes_of(Game::new(PERIOD_MS, &[6.0])).analyze("clip.mp4 --ticks 6 --quick --claim 25");
+    let remarks = result["remarks"].to_string();
+    for start in figures(remarks.split_once("the part from").unwrap().1).into_iter().take(2) {
+        // There is one every 100 pictures, and a seek aims half a second early.
+        assert!((0.49..0.61).contains(&(start % (100.0 / 60.0))), "{remarks}");
+    }
+}
+
+#[test]
+fn a_sprite_that_has_moved_by_the_second_part_is_found_again() {
+    let at =
+        |period_ms, left, shown| Sprite { shown: vec![shown], ..Sprite::new(Game::new(period_ms, &[6.0]), left, 30) };
+    let desk = Desk::with(&Scene::new([128, 96], 90.0, vec![at(PERIOD_MS, 8, 0.0..45.0), at(29.0, 80, 45.0..90.0)]));
+    let result = desk.analyze("clip.mp4 --ticks 6 --quick --claim 24");
+    assert_eq!((verdicts(&result), &result["recordings"][0]["frames"]), (vec!["undecided"], &(90 * 60).into()));
 }
