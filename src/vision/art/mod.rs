@@ -53,7 +53,7 @@ pub struct Recognition<'a> {
     orientation: Orientation,
     ignore: &'a [Region],
     traces: Vec<Trace>,
-    /// Of the latest that was found. All characters are seen through one camera.
+    /// All characters are seen through one camera. This is that of the clearest, since a speck of ground can pass for a tiny one.
     zoom: Option<f32>,
     pictures: usize,
     looks: usize,
@@ -98,10 +98,10 @@ impl<'a> Recognition<'a> {
             (self.looks, self.next_look) = (self.looks + 1, stamp.time + LOOK_EVERY);
         }
         self.part_doubles();
-        for trace in self.traces.iter().filter(|trace| trace.likeness > FOUND) {
-            self.zoom = Some(trace.at.zoom);
-            self.pool.portray(trace, picture, self.orientation);
-        }
+        let found = || self.traces.iter().filter(|trace| trace.likeness > FOUND);
+        let clearest = found().max_by(|a, b| a.likeness.total_cmp(&b.likeness));
+        self.zoom = clearest.map(|trace| trace.at.zoom).or(self.zoom);
+        found().for_each(|trace| self.pool.portray(trace, picture, self.orientation));
     }
 
     /// Two traces on one sprite: the one that has followed it for longer stays, unless the other's art fits better.
