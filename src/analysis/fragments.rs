@@ -9,16 +9,16 @@ const MOST_LAPS: f64 = 4.0;
 /// Four tiles and their margin, in pixels. Few sprites are so small.
 const SCRAP: u64 = 24 * 24;
 
-pub type Timed<'a> = (&'a Sighting, &'a TimedAnimation);
+pub type TimedSighting<'a> = (&'a Sighting, &'a TimedAnimation);
 
 /// It changes only when the whole does, and so adds nothing.
-pub fn is_part_of(part: Timed, whole: Timed) -> bool {
+pub fn is_part_of(part: TimedSighting, whole: TimedSighting) -> bool {
     let [ours, theirs] = [part, whole].map(|(sighting, _)| &sighting.reading.observation);
     laps_within(part, whole).is_some() && ours.changes.len() <= theirs.changes.len() && ours.falls_on(theirs)
 }
 
 /// A corner may rest while the rest changes, so it cannot speak for the whole. Any two signs mark one.
-pub fn may_be_a_corner_of(part: Timed, whole: Timed) -> bool {
+pub fn may_be_a_corner_of(part: TimedSighting, whole: TimedSighting) -> bool {
     let [ours, theirs] = [part, whole].map(|(sighting, _)| sighting.region);
     let signs = [
         ours.area() <= SCRAP,
@@ -31,7 +31,7 @@ pub fn may_be_a_corner_of(part: Timed, whole: Timed) -> bool {
 }
 
 /// How often a place that stands still goes round while one that it touches does so once.
-fn laps_within(part: Timed, whole: Timed) -> Option<f64> {
+fn laps_within(part: TimedSighting, whole: TimedSighting) -> Option<f64> {
     part.0.region.overlap(whole.0.region).filter(|_| part.0.places.is_empty())?;
     let (part, whole) = part.1.animation.loop_time.zip(whole.1.animation.loop_time)?;
     let laps = (whole.estimate / part.estimate).round();

@@ -53,7 +53,7 @@ pub fn measure(
             ignore: &settings.ignore,
             recogniser: &Learner,
             art: &known.art,
-            updates_for: (!needs_updates && (given.is_some() || is_ambiguous)).then_some(pacing::GLIMPSE),
+            updates_for: (!needs_updates && (given.is_some() || is_ambiguous)).then_some(pacing::FIRST_SECONDS),
         };
         let progress = |share| (run.progress)(&recording.name, share);
         let scan = scan::scan(&recording.path, request, hash, run.cache, &progress)?;

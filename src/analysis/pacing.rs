@@ -8,7 +8,7 @@ use crate::fit::updates::{self, NoUpdates};
 use crate::vision::scan::sightings::Scan;
 
 /// Where ticks or art are given and nothing is claimed of the update rate, it is measured over this much.
-pub const GLIMPSE: Millis = Millis(5000.0);
+pub const FIRST_SECONDS: Millis = Millis(5000.0);
 /// A loop of more steps than this is no sprite's, but a figure that is posed on every tick.
 const MOST_SPRITE_POSES: usize = 8;
 /// What moves is measured in tiles, which may cover this many times a loop's own box.

@@ -160,9 +160,14 @@ impl Planar {
 
 /// So that colour hidden under transparent pixels stays hidden, and black outlines stay visible.
 pub fn over_grey(rgba: &RgbaImage) -> RgbImage {
+    over_level(rgba, 128)
+}
+
+/// Laid over the grey of that `level`.
+pub fn over_level(rgba: &RgbaImage, level: u32) -> RgbImage {
     RgbImage::from_fn(rgba.width(), rgba.height(), |x, y| {
         let [r, g, b, alpha] = rgba[(x, y)].0.map(u32::from);
-        Rgb([r, g, b].map(|channel| ((channel * alpha + 128 * (255 - alpha)) / 255) as u8))
+        Rgb([r, g, b].map(|channel| ((channel * alpha + level * (255 - alpha)) / 255) as u8))
     })
 }
 

@@ -4,6 +4,7 @@ use super::figure::{Axis, Figure, Mark, Panel, Point, Style, Thumbnail};
 use super::{set_aside, tracks};
 use crate::analysis::findings::{MatchedPose, Pictures, RecordingFindings};
 use crate::base::text;
+use crate::footage::picture::over_level;
 use crate::timing::Change;
 use image::{Rgb, RgbImage, RgbaImage, imageops};
 
@@ -98,10 +99,7 @@ fn reduced(image: &RgbImage, height: u32) -> RgbImage {
 }
 
 fn on_grey(sprite: &RgbaImage) -> RgbImage {
-    RgbImage::from_fn(sprite.width(), sprite.height(), |x, y| {
-        let [red, green, blue, alpha] = sprite.get_pixel(x, y).0.map(u32::from);
-        Rgb([red, green, blue].map(|level| ((level * alpha + 0xd0 * (255 - alpha)) / 255) as u8))
-    })
+    over_level(sprite, 0xd0)
 }
 
 pub fn frame_with_subject(pictures: &Pictures, found: &RecordingFindings) -> Thumbnail {

@@ -2,7 +2,7 @@
 //!
 //! No time is looked at, so no clock is favoured. Costs count pictures that plainly show something else.
 
-use super::trace::Glimpse;
+use super::trace::ArtGlance;
 use crate::base::{median, quantile};
 use crate::timing::art::{Art, ArtHold};
 use std::ops::Range;
@@ -47,11 +47,11 @@ struct Shown {
 struct Script<'a> {
     art: &'a Art,
     holds: &'a [Vec<ArtHold>],
-    glances: &'a [Glimpse],
+    glances: &'a [ArtGlance],
 }
 
 /// `holds` are those of each of the art's clips.
-pub fn read(art: &Art, holds: &[Vec<ArtHold>], glances: &[Glimpse]) -> Vec<Played> {
+pub fn read(art: &Art, holds: &[Vec<ArtHold>], glances: &[ArtGlance]) -> Vec<Played> {
     let script = Script { art, holds, glances };
     let path = script.likeliest_path();
     let follows =
@@ -64,7 +64,7 @@ pub fn read(art: &Art, holds: &[Vec<ArtHold>], glances: &[Glimpse]) -> Vec<Playe
     runs.flatten().filter(|played| played.turns.len() > if art.clips[played.clip].timed { 1 } else { 3 }).collect()
 }
 
-impl Glimpse {
+impl ArtGlance {
     /// A look that was not tried closely did worse than any that was.
     fn gain(&self, look: usize) -> f32 {
         let tried = self.gains.iter().find(|each| each.0 == look).map(|each| each.1);

@@ -20,7 +20,7 @@ const STRIDE: Millis = Millis(200.0);
 const SAME_GROUND: f64 = 2.5;
 
 /// What one picture shows of a character.
-pub struct Glimpse {
+pub struct ArtGlance {
     pub picture: usize,
     pub region: Region,
     /// Each look that was tried, with its gain, the best first. Empty where it is hidden.
@@ -30,7 +30,7 @@ pub struct Glimpse {
 
 pub struct Trace {
     pub character: usize,
-    pub glances: Vec<Glimpse>,
+    pub glances: Vec<ArtGlance>,
     pub drawing: usize,
     pub at: Stance,
     pub likeness: f32,
@@ -58,7 +58,7 @@ impl Trace {
         let Some(region) = region.filter(|_| found.likeness > STILL_SEEN) else {
             self.at = expected;
             let region = self.glances.last().map_or([0, 0, 1, 1].into(), |last| last.region);
-            return self.glances.push(Glimpse { picture, region, gains: Vec::new(), travels: false });
+            return self.glances.push(ArtGlance { picture, region, gains: Vec::new(), travels: false });
         };
         self.velocity += (found.at.place - expected.place) * RATES[0];
         self.at = Stance {
@@ -70,7 +70,7 @@ impl Trace {
         self.recent.push_back((time, found.at.place, found.surroundings));
         while self.recent.pop_front_if(|earlier| time - earlier.0 > STRIDE).is_some() {}
         let travels = self.travels(character.side(self.at.zoom));
-        self.glances.push(Glimpse { picture, region, gains: found.gains, travels });
+        self.glances.push(ArtGlance { picture, region, gains: found.gains, travels });
     }
 
     /// The ground round it has changed; or that is flat, and it has moved across the screen.
