@@ -8,6 +8,9 @@ use super::{holds, timer, turns};
 use crate::base::{Bounds, Millis, Rate, median, share, text};
 use crate::timing::{Change, Hold, Observation, Pattern, SetAside, Timer, Trouble};
 
+/// With fewer showings of a pose, one that a pause or a restart fell into passes for its usual hold.
+const HOLDS_TO_OUTVOTE_ONE: usize = 3;
+
 #[derive(Clone, Debug)]
 pub struct Fit {
     /// The survivors, in ms.
@@ -123,9 +126,12 @@ fn steps_until_alike(observation: &Observation, pattern: &Pattern) -> usize {
 }
 
 /// A pose that was missed, or made up, shifts the changes on either side of it apart by over a quarter of a hold. Where
-/// holds are brief that is within the slack of each change, but no grid of frames shifts their means by a whole frame.
+/// holds are brief that is within the slack of each change, but a grid of frames shifts their means by less.
 fn may_be_a_pose_out(observation: &Observation, pattern: &Pattern, assumptions: Assumptions) -> bool {
     let length = steps_until_alike(observation, pattern);
+    if holds::holds_by_step(observation, length).iter().any(|holds| holds.len() < HOLDS_TO_OUTVOTE_ONE) {
+        return false;
+    }
     let Some(holds) = holds::usual_holds(observation, length).into_iter().collect::<Option<Vec<f64>>>() else {
         return false;
     };
@@ -136,10 +142,19 @@ fn may_be_a_pose_out(observation: &Observation, pattern: &Pattern, assumptions: 
         (earliest, latest) = (earliest.min(shift), latest.max(shift));
     }
     let windows = observation.changes.iter().map(|change| (change.time - change.after).0);
-    let frame = windows.fold(f64::INFINITY, f64::min).max(assumptions.render.frame().0);
+    let grids = [windows.fold(f64::INFINITY, f64::min), assumptions.render.frame().0];
     // The means of few loops can stray so many frames by luck.
     let luck = 0.5 * length as f64 / (observation.changes.len() as f64).sqrt();
-    latest - earliest > (frame * (0.95 + luck)).max(lap / length as f64 / 4.0)
+    let excused = grids.map(|frame| frame * (0.95 / phases_met(lap / frame) + luck));
+    latest - earliest > excused.into_iter().fold(lap / length as f64 / 4.0, f64::max)
+}
+
+/// At how many moments within a frame a loop of so many `frames` starts. Rounding to frames evens out over those.
+fn phases_met(frames: f64) -> f64 {
+    /// A game may draw at a rate this share off the one that it is taken to have.
+    const OUT_OF_STEP: f64 = 0.01;
+    let is_whole = |frames: f64| (frames - frames.round()).abs() <= OUT_OF_STEP * frames;
+    (1..=50).map(f64::from).find(|laps| is_whole(laps * frames)).unwrap_or(1.0)
 }
 
 /// A pose that is always a frame or more off its due was misread or has other ticks: jitter is blind to the pose.
@@ -147,7 +162,7 @@ fn holds_depend_on_pose(observation: &Observation, pattern: &Pattern, period: f6
     let length = steps_until_alike(observation, pattern);
     let by_step = holds::holds_by_step(observation, length);
     length > 1
-        && by_step.iter().zip(0..).filter(|(holds, _)| holds.len() >= 3).any(|(holds, step)| {
+        && by_step.iter().zip(0..).filter(|(holds, _)| holds.len() >= HOLDS_TO_OUTVOTE_ONE).any(|(holds, step)| {
             let errors = || holds.iter().map(|hold| (hold - period * pattern.of(step)) / frame);
             let error = median(errors()).unwrap_or(0.0);
             // A much longer hold is a pause between showings, which has been given a phase of its own.

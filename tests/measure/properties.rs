@@ -192,3 +192,9 @@ fn counts_of_five_six_and_a_seven_do_not_refute_24_ms() {
     let counts = format!("ticks,frames\n{}4,7\n", "4,6\n4,6\n4,6\n4,5\n".repeat(20));
     assert!(survivors(&[counts], &[4.0]).is_some_and(|found| found.contains(24.0)));
 }
+
+#[test]
+fn a_pause_or_a_restart_in_a_pose_that_is_seen_once_is_not_taken_for_other_ticks() {
+    let cases = [(Kind::Restart, 194), (Kind::Restart, 270), (Kind::Pause, 268), (Kind::Pause, 340)];
+    assert_sound(cases.map(|(kind, seed)| ((kind, seed), Trial::new(kind, seed))), 0);
+}

@@ -120,6 +120,11 @@ fn a_corner_that_rests_for_a_pose_does_not_speak_for_its_sprite() {
 }
 
 #[test]
+fn two_uneven_holds_are_not_blamed_on_frames_that_the_loop_is_out_of_step_with() {
+    assert_none_misleads(&[2528]);
+}
+
+#[test]
 fn a_loop_whose_poses_are_not_read_is_not_taken_for_several_that_end_on_a_picture() {
     for seed in [2218, 2897] {
         let (scene, result) = analysed(seed, still);
