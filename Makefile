@@ -17,9 +17,10 @@ build:
 	@.ci/packages $(BUILD_PACKAGES)
 	cargo build --release --locked
 
+# Optimised, since the tests decode and search real video, and so that one build serves every check.
 test:
 	@.ci/packages $(BUILD_PACKAGES) ffmpeg chromium
-	cargo test --locked
+	cargo test --release --locked
 
 python-test: build
 	TICKFIT="$(abspath $(TICKFIT))" PYTHONPATH=src/python python3 -B -m unittest discover tests/python

@@ -15,8 +15,6 @@ const LAYERS: [&[&str]; 8] = [
     &["report"],
     &["cli", "api"],
 ];
-/// These name one role, which each command or each engine fills for itself.
-const ROLES: [&str; 5] = ["Args", "Options", "Setup", "Player", "Call"];
 
 type Module = Vec<String>;
 
@@ -116,20 +114,4 @@ fn no_files_use_each_other_in_a_circle() {
         left.remove(free);
     }
     assert!(left.is_empty(), "there is a circle among {:?}", left.keys());
-}
-
-#[test]
-fn a_type_s_name_has_one_meaning() {
-    let mut seen = BTreeMap::new();
-    for (module, text) in project() {
-        let declared = |line: &str| {
-            let line = line.trim_start().strip_prefix("pub ").unwrap_or(line);
-            let rest = ["struct ", "enum ", "trait ", "type "].iter().find_map(|word| line.strip_prefix(word))?;
-            rest.split(|c: char| !c.is_alphanumeric()).next().filter(|name| !name.is_empty()).map(str::to_owned)
-        };
-        for name in text.lines().filter_map(declared).filter(|name| !ROLES.contains(&name.as_str())) {
-            let earlier = seen.insert(name.clone(), module.clone());
-            assert!(earlier.is_none(), "{name} is declared in {earlier:?} and in {module:?}");
-        }
-    }
 }

@@ -11,7 +11,28 @@ use std::process::{Child, Command, Stdio};
 pub const H264: &str = "-c:v libx264 -preset veryfast -crf 23 -bf 3 -g 100 -pix_fmt yuv420p -threads 1";
 
 /// Writes `scene` to `file`, whose extension picks the container. `options` are FFmpeg's, with spaces between.
+///
+/// Many tests want the same clip, so each is rendered once and kept among the build's files.
 pub fn encode(scene: &Scene, file: &Path, options: &str) {
+    if file.to_string_lossy().contains('%') && options.contains("segment") {
+        return render(scene, file, options);
+    }
+    let drawn_by =
+        [include_str!("art.rs"), include_str!("chain.rs"), include_str!("scene.rs"), include_str!("encode.rs")];
+    let key = blake3::hash(format!("{drawn_by:?} {scene:?} {options}").as_bytes()).to_hex();
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("clips");
+    let kept = folder.join(key.as_str()).with_extension(file.extension().unwrap_or_default());
+    if !kept.exists() {
+        std::fs::create_dir_all(&folder).unwrap();
+        let scratch = tempfile::tempdir_in(&folder).unwrap();
+        let fresh = scratch.path().join(kept.file_name().unwrap());
+        render(scene, &fresh, options);
+        std::fs::rename(fresh, &kept).unwrap();
+    }
+    std::fs::copy(kept, file).unwrap();
+}
+
+fn render(scene: &Scene, file: &Path, options: &str) {
     let mut command = from_a_pipe(scene.size, scene.recorder.fps);
 
     // A pipe carries no timestamps, so a missing picture is sent as a filler and then cut out.
