@@ -1,6 +1,6 @@
 //! From each recording's measurement to the job's findings.
 
-use super::findings::Findings;
+use super::findings::{Findings, RecordingFindings};
 use super::measurement::Measurement;
 use super::{joint, remarks, verdict};
 use crate::job::Job;
@@ -18,8 +18,11 @@ pub fn conclude(job: &Job, all: Vec<Measurement>) -> Findings {
         note: job.note.clone(),
         claims: job.claims.iter().map(|claim| verdict::judge(claim, &all, &joint)).collect(),
         remarks: remarks::remarks(&all, &joint),
+        recordings: all
+            .into_iter()
+            .map(|each| RecordingFindings { unused: joint.why_unused(&each), ..each.found })
+            .collect(),
         period: joint.period,
         narrowing: joint.narrowing,
-        recordings: all.into_iter().map(|each| each.found).collect(),
     }
 }

@@ -1,10 +1,12 @@
 //! Everything that an analysis found, as plain data. Reports present it and compute nothing new.
 
-use crate::base::{Bounds, Millis, Rate, Region, text};
+use super::no_period::{NoPeriod, Whereabouts};
+use crate::base::{Bounds, Millis, Rate, Region};
 use crate::fit::updates::{NoUpdates, Updates};
 use crate::footage::timeline::ClockDoubt;
 use crate::job::recording::Recording;
 use crate::timing::{Drift, Hold, Observation, SetAside, Verdict};
+use crate::vision::index::BestMatch;
 use image::{RgbImage, RgbaImage};
 
 #[derive(Clone, Debug)]
@@ -12,7 +14,7 @@ pub struct Findings {
     pub title: String,
     pub note: Option<String>,
     /// The periods that survive every recording, in ms, or why there are none.
-    pub period: Result<Bounds, String>,
+    pub period: Result<Bounds, NoPeriod>,
     /// Whole sentences on what the answer assumes and how to read it.
     pub remarks: Vec<String>,
     pub recordings: Vec<RecordingFindings>,
@@ -30,17 +32,19 @@ pub struct RecordingFindings {
     pub frames: Option<u64>,
     /// The usual time between two pictures.
     pub frame: Millis,
-    /// The one analysed.
-    pub animation: Animation,
-    /// Further animations, when no region was given.
-    pub others: Vec<Animation>,
-    /// Of `animation`, and then of `others`.
+    /// Never empty. The first is the one asked about, or else the clearest; if there is none, it says why.
+    pub subjects: Vec<Animation>,
+    /// In the order of `subjects`.
     pub stretches: Vec<Stretch>,
     /// How often the game makes a new picture. `None` for a CSV.
     pub updates: Option<Result<Updates, NoUpdates>>,
     pub doubt: Option<ClockDoubt>,
-    /// Nobody chose `animation`, and too little of it is seen to judge a period by.
+    /// Nobody chose the first subject, and too little of it is seen to judge a period by.
     pub glimpsed: bool,
+    /// Why the period does not rest on it, if it does not.
+    pub unused: Option<NoPeriod>,
+    /// Characters whose art was given and not seen to play, each with the nearest that anything came to it.
+    pub unseen_art: Vec<(String, Option<BestMatch>)>,
     /// Empty for a counts CSV.
     pub observation: Observation,
     /// The holds counted by eye, or those seen whole, where the ticks are known.
@@ -73,7 +77,7 @@ pub struct Animation {
     /// Where no pattern is sure, the likeliest first.
     pub tick_guesses: Vec<Vec<u32>>,
     /// In ms, or why there is none.
-    pub period: Result<Bounds, String>,
+    pub period: Result<Bounds, NoPeriod>,
     /// One whole cycle as seen, in ms.
     pub loop_time: Option<Bounds>,
     /// The mean hold of each step of the loop.
@@ -89,7 +93,7 @@ pub struct Stretch {
     pub region: Region,
     /// The subject's middle at each change, if it was followed.
     pub path: Vec<(Millis, [u32; 2])>,
-    /// The animation's number: 1 for the one analysed, and on through the others.
+    /// Which of the recording's subjects it is, from 1.
     pub clip: u32,
     /// The period rests on it.
     pub used: bool,
@@ -145,7 +149,7 @@ pub struct Judgement {
 }
 
 impl Animation {
-    pub fn untimed(why: impl Into<String>) -> Self {
+    pub fn untimed(why: NoPeriod) -> Self {
         Self {
             name: None,
             region: None,
@@ -153,18 +157,19 @@ impl Animation {
             ticks: None,
             inferred: false,
             tick_guesses: Vec::new(),
-            period: Err(why.into()),
+            period: Err(why),
             loop_time: None,
             pose_holds: Vec::new(),
         }
     }
 
+    pub fn whereabouts(&self) -> Option<Whereabouts> {
+        Some(Whereabouts { region: self.region?, showing: self.showing })
+    }
+
     /// The options that pick it, each with `prefix` before its name.
     pub fn options(&self, prefix: &str) -> Option<String> {
-        let seconds = |time: Millis| text::number(time.seconds(), 2);
-        let when =
-            self.showing.map(|(from, to)| format!(" --{prefix}from {} --{prefix}to {}", seconds(from), seconds(to)));
-        Some(format!("--{prefix}at {}{}", text::commas(&self.region?.centre()), when.unwrap_or_default()))
+        Some(self.whereabouts()?.options(prefix))
     }
 }
 
@@ -173,13 +178,17 @@ impl RecordingFindings {
         self.updates.as_ref()?.as_ref().ok()
     }
 
-    /// The one analysed, and then the others. A stretch's `clip` counts these from 1.
-    pub fn animations(&self) -> impl Iterator<Item = &Animation> {
-        std::iter::once(&self.animation).chain(&self.others)
+    /// The one that claims are held against.
+    pub fn subject(&self) -> &Animation {
+        &self.subjects[0]
+    }
+
+    pub fn others(&self) -> &[Animation] {
+        &self.subjects[1..]
     }
 
     pub fn clip_name(&self, clip: u32) -> Option<&str> {
-        self.animations().nth(clip as usize - 1)?.name.as_deref()
+        self.subjects.get(clip as usize - 1)?.name.as_deref()
     }
 
     /// The time that the game's clock was seen to lose, if a clock was fitted.

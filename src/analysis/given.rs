@@ -29,7 +29,7 @@ pub struct Knowledge {
 }
 
 impl Given {
-    pub fn of_clip(art: &Art, clip: &ArtClip) -> Self {
+    pub fn from_clip(art: &Art, clip: &ArtClip) -> Self {
         let frame_ticks = clip.frames.iter().map(|frame| frame.1).reduce(f64::min);
         Self { ticks: art.holds(clip).iter().map(|hold| hold.ticks).collect(), steps: None, frame_ticks }
     }
@@ -41,7 +41,7 @@ pub fn knowledge(settings: &Settings) -> Result<Knowledge> {
     if let Some(file) = &settings.sheet {
         let art = sheet::open(file, settings.tag.as_deref())?;
         if let [only] = Vec::from_iter(art.clips.iter().filter(|clip| clip.timed))[..] {
-            known.ticks = Some(Given::of_clip(&art, only));
+            known.ticks = Some(Given::from_clip(&art, only));
         }
         known.art.push(art);
     }
@@ -50,7 +50,7 @@ pub fn knowledge(settings: &Settings) -> Result<Knowledge> {
     for name in &settings.act {
         let sprite = archives.sprite(name)?;
         let clip = clip::clip_timing(&sprite, action, settings.clip)?;
-        match art::of(&sprite, action, settings.clip)? {
+        match art::from_sprite(&sprite, action, settings.clip)? {
             None if !is_alone => {
                 let cause =
                     "it has no SPR whose poses differ, and only that could tell it from the other sprites given";

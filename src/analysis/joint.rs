@@ -2,12 +2,13 @@
 
 use super::findings::{Narrowing, RecordingFindings};
 use super::measurement::Measurement;
-use crate::base::{Bounds, text};
+use super::no_period::NoPeriod;
+use crate::base::Bounds;
 use crate::fit::infer::common_tick;
 use std::cmp::Ordering;
 
 pub struct Joint {
-    pub period: Result<Bounds, String>,
+    pub period: Result<Bounds, NoPeriod>,
     /// No recording has its ticks, so the period is only the largest tick that fits.
     pub inferred: bool,
     pub narrowing: Vec<Narrowing>,
@@ -17,16 +18,22 @@ pub struct Joint {
     pub multiples: Vec<u32>,
 }
 
+impl Joint {
+    pub fn why_unused(&self, each: &Measurement) -> Option<NoPeriod> {
+        period_of(each).err().or((each.found.subject().inferred != self.inferred).then_some(NoPeriod::NoTicks))
+    }
+}
+
 pub fn join(all: &[Measurement]) -> Joint {
     // A recording in which nothing was found has no say in this.
     let is_blank = |found: &RecordingFindings| {
         found.frames.is_some()
-            && found.animation.region.is_none()
+            && found.subject().region.is_none()
             && found.recording.settings.act.is_empty()
             && found.recording.settings.sheet.is_none()
     };
-    let inferred = all.iter().all(|each| each.found.animation.inferred || is_blank(&each.found));
-    let has_say = |each: &Measurement| period_of(each).ok().filter(|_| each.found.animation.inferred == inferred);
+    let inferred = all.iter().all(|each| each.found.subject().inferred || is_blank(&each.found));
+    let has_say = |each: &Measurement| period_of(each).ok().filter(|_| each.found.subject().inferred == inferred);
     let (members, periods): (Vec<usize>, Vec<Bounds>) =
         all.iter().enumerate().filter_map(|(at, each)| Some((at, has_say(each)?))).unzip();
     let name = |member: usize| &all[members[member]].found.recording.name;
@@ -35,22 +42,23 @@ pub fn join(all: &[Measurement]) -> Joint {
     let period = if periods.is_empty() {
         let why = |each: &Measurement| {
             let why = period_of(each).err()?;
-            Some(if all.len() == 1 { why } else { format!("in {}, {why}", each.found.recording.name) })
+            Some(if all.len() == 1 {
+                why
+            } else {
+                NoPeriod::InRecording(each.found.recording.name.clone(), Box::new(why))
+            })
         };
-        Err(all.iter().find_map(why).unwrap_or_default())
+        Err(all.iter().find_map(why).unwrap_or(NoPeriod::NoCommonTick))
     } else if inferred && periods.len() > 1 {
         match common_tick(&periods) {
             Some((tick, found)) => {
                 multiples = found;
                 Ok(tick)
             }
-            None => Err("the recordings share no tick; give each its ticks".to_owned()),
+            None => Err(NoPeriod::NoCommonTick),
         }
     } else {
-        shared(&periods).map_err(|apart| {
-            let [lower, higher] = apart.map(|at| format!("{} allows {} ms", name(at), text::bounds(periods[at])));
-            format!("the recordings disagree: {lower}, but {higher}; check their ticks and frame rates")
-        })
+        shared(&periods).map_err(|apart| NoPeriod::RecordingsDisagree(apart.map(|at| (name(at).clone(), periods[at]))))
     };
 
     let (mut narrowing, mut before, mut so_far) = (Vec::new(), vec![0], None::<Bounds>);
@@ -76,14 +84,12 @@ pub fn join(all: &[Measurement]) -> Joint {
 }
 
 /// What one recording leaves. Ticks that were given may belong to any animation in it that nobody ruled out.
-pub fn period_of(each: &Measurement) -> Result<Bounds, String> {
-    let (animation, own) = (&each.found.animation, each.found.animation.period.clone()?);
-    match animation.options("") {
+pub fn period_of(each: &Measurement) -> Result<Bounds, NoPeriod> {
+    let (animation, own) = (&each.found.subject(), each.found.subject().period.clone()?);
+    match animation.whereabouts() {
         _ if animation.inferred => Ok(own),
-        Some(options) if each.found.glimpsed => Err(format!(
-            "the only animation that fits the ticks is seen too briefly to take it for the one meant; if it is, give {options}"
-        )),
-        _ => Ok(each.rivals.iter().flat_map(|rival| rival.found.animation.period.clone()).fold(own, Bounds::hull)),
+        Some(place) if each.found.glimpsed => Err(NoPeriod::Glimpsed(place)),
+        _ => Ok(each.rivals.iter().flat_map(|rival| rival.found.subject().period.clone()).fold(own, Bounds::hull)),
     }
 }
 

@@ -2,80 +2,115 @@
 
 use super::animation::{TimedAnimation, is_glimpse, time_animation};
 use super::findings::Pictures;
-use super::fragments::{is_part_of, may_be_a_corner_of};
 use super::given::Given;
 use super::measurement::Measurement;
+use super::no_period::NoPeriod;
 use super::stretches;
+use crate::base::Region;
 use crate::footage::picture::Planar;
-
-use crate::vision::scan::sightings::Scan;
+use crate::vision::Seen;
 use image::RgbImage;
 
-pub fn measure(blank: Measurement, scan: &Scan, given: Option<&Given>) -> Measurement {
+/// Where nothing is at the place given, so many of the nearest animations are named.
+const NAMED: usize = 3;
+
+pub fn measure(blank: Measurement, Seen { index, animations, absence }: &Seen, given: Option<&Given>) -> Measurement {
+    let settings = &blank.found.recording.settings;
+    let pointed = settings.region.map(Region::centre).or(settings.at);
     // Those that could be meant come first. A subject that was pointed at may play several animations.
-    let chosen_by_user = scan.sightings.iter().any(|sighting| sighting.chosen);
-    let could_be_meant = scan.sightings.partition_point(|sighting| sighting.chosen == chosen_by_user);
+    let could_be_meant = animations.partition_point(|animation| animation.is_chosen == pointed.is_some());
     let measured = |at: usize, given| {
-        let sighting = &scan.sightings[at];
-        let mut timed = time_animation(&sighting.reading, Some(sighting.region), given, blank.assumptions);
-        timed.animation.showing = stretches::showing(sighting, scan.extent);
+        let mut timed = time_animation(&animations[at], given, blank.assumptions);
+        timed.animation.showing = stretches::showing(&animations[at], index.extent);
         timed
     };
-    let all: Vec<TimedAnimation> = (0..scan.sightings.len()).map(|at| measured(at, given)).collect();
-    let glimpsed = |at: usize| !chosen_by_user && is_glimpse(&scan.sightings[at].reading, &all[at], scan.extent);
-    let timed = |at: usize| (&scan.sightings[at], &all[at]);
-    let is_a_corner = |at: usize| (0..all.len()).any(|whole| may_be_a_corner_of(timed(at), timed(whole)));
+    let all: Vec<TimedAnimation> = (0..could_be_meant).map(|at| measured(at, given)).collect();
+    let glimpsed = |at: usize| pointed.is_none() && is_glimpse(&animations[at].observation, &all[at], index.extent);
     // The clearest that keeps time, and that fits the ticks where they are given.
     let faults = |&at: &usize| {
-        let timed = &all[at];
         (
             glimpsed(at),
-            is_a_corner(at),
-            given.is_some() && timed.fit.is_none(),
-            timed.looped.is_none(),
-            !timed.keeps_time(),
+            given.is_some() && all[at].fit.is_none(),
+            all[at].animation.loop_time.is_none(),
+            !all[at].keeps_time(),
         )
     };
     let main = (0..could_be_meant).min_by_key(faults);
-    let is_a_fragment = |at: usize| main.into_iter().chain(0..at).any(|whole| is_part_of(timed(at), timed(whole)));
-    let others = (0..all.len()).filter(|&at| Some(at) != main && !is_a_fragment(at)).map(|at| (at, measured(at, None)));
-    let (others, listed): (Vec<usize>, _) =
+    let others = (0..animations.len()).filter(|&at| Some(at) != main).map(|at| (at, measured(at, None)));
+    let (others, listed): (Vec<usize>, Vec<_>) =
         others.filter(|(_, other)| other.keeps_time()).map(|(at, other)| (at, other.animation)).unzip();
 
-    let show = |picture: &Planar| scan.orientation.show(picture.to_rgb());
+    let show = |picture: &Planar| index.orientation.show(picture.to_rgb());
+    let thumbnails = |at: usize| Vec::from_iter(animations[at].thumbnails.iter().map(show));
+    let is_followed = |at: usize| !animations[at].places.is_empty();
     let of_subject = |at: Option<usize>| {
         let mut measurement = blank.clone();
-        let reading = at.map(|at| scan.sightings[at].reading.clone()).unwrap_or_default();
-        let motion = if reading.observation.changes.is_empty() { scan.motion.clone() } else { Vec::new() };
-        let still = if at == main { show(&scan.still) } else { RgbImage::default() };
-        let poses = reading.thumbnails.iter().map(show).collect();
-        let followed = (2..).zip(&others).filter(|(_, other)| at == main && !scan.sightings[**other].places.is_empty());
-        let other_poses = followed
-            .map(|(clip, &other)| (clip, scan.sightings[other].reading.thumbnails.iter().map(show).collect()))
-            .collect();
-        measurement.found.pictures =
-            Some(Pictures { size: scan.size, still, poses, other_poses, matched: Vec::new(), motion });
+        let motion = index.cast.subjects.iter().map(|subject| subject.first.1).filter(|_| at.is_none()).collect();
+        // What moves is pointed at in the first picture.
+        let still = &index.stills[usize::from(!main.iter().chain(&others).any(|&at| is_followed(at)))];
+        let followed = (2..).zip(&others).filter(|(_, other)| at == main && is_followed(**other));
+        measurement.found.pictures = Some(Pictures {
+            size: index.size,
+            still: if at == main { show(still) } else { RgbImage::default() },
+            poses: at.map_or(Vec::new(), thumbnails),
+            other_poses: followed.map(|(clip, &other)| (clip, thumbnails(other))).collect(),
+            matched: Vec::new(),
+            motion,
+        });
         if let Some(at) = at {
             measurement.found.glimpsed = glimpsed(at);
-            measurement = measurement.with(all[at].clone(), reading.observation);
+            measurement = measurement.with(all[at].clone());
         }
-        measurement.with_damage(&scan.damage)
+        measurement.with_damage(&index.damage)
     };
     let mut measurement = of_subject(main);
-    measurement.found.others = listed;
-    if let Some((given, used)) =
-        given.zip(main.and_then(|at| all[at].animation.ticks.as_ref())).filter(|(given, used)| given.ticks != **used)
-    {
-        measurement.found.notes.push(format!("The loop shows {} poses and the ticks give {}, so each longer hold's ticks are shared among the poses seen within it.", used.len(), given.ticks.len()));
+    if let Some(why) = *absence {
+        let mut near = Vec::from_iter(listed.iter().filter_map(|other| other.whereabouts()));
+        let apart = |region: Region| {
+            pointed.map(|[x, y]| x.abs_diff(region.centre()[0]).pow(2) + y.abs_diff(region.centre()[1]).pow(2))
+        };
+        near.sort_by_key(|other| apart(other.region));
+        near.truncate(NAMED);
+        let animation = &mut measurement.found.subjects[0];
+        animation.period = Err(NoPeriod::Absent { why, is_pointed_at: pointed.is_some(), near });
+        (animation.region, animation.ticks) =
+            (settings.region, given.map(|given| given.ticks.clone()).filter(|_| pointed.is_some()));
+        animation.inferred = given.is_none() && pointed.is_some();
+    } else if let Some(region) = settings.region.filter(|_| main.is_some_and(|at| !is_followed(at))) {
+        measurement.found.subjects[0].region = Some(region);
+    }
+    measurement.found.subjects.extend(listed);
+    if let Some((given, main)) = given.zip(main.map(|at| &all[at])) {
+        let (named, shown) = (given.ticks.len(), main.animation.ticks.as_ref().map_or(0, Vec::len));
+        if main.is_by_length {
+            measurement.found.notes.push(format!(
+                "Not all of the {named} poses can be told apart, so the period is the loop's length over all its ticks."
+            ));
+        } else if shown != named {
+            measurement.found.notes.push(format!("The loop shows {shown} poses and the ticks give {named}, so each longer hold's ticks are shared among the poses seen within it."));
+        }
     }
     let is_used = |at: usize| {
-        all[at].fit.is_some()
-            && if given.is_some() { at < could_be_meant && !main.is_some_and(glimpsed) } else { Some(at) == main }
+        all.get(at).is_some_and(|timed| timed.fit.is_some())
+            && if given.is_some() { !main.is_some_and(glimpsed) } else { Some(at) == main }
     };
-    let numbered = (1..).zip(main.iter().chain(&others));
+    let numbered = main.map(|at| (1, at)).into_iter().chain((2..).zip(others.iter().copied()));
     measurement.found.stretches =
-        numbered.flat_map(|(clip, &at)| stretches::of(&scan.sightings[at], clip, is_used(at))).collect();
-    measurement.rivals =
-        others.iter().copied().filter(|&at| at < could_be_meant).map(|at| of_subject(Some(at))).collect();
+        numbered.flat_map(|(clip, at)| stretches::by_run(&animations[at], clip, is_used(at))).collect();
+    // What never comes round is no rival to a loop, and nor is the same loop seen again.
+    let is_a_rival = |other: &TimedAnimation| {
+        let Some((own, time)) = main.and_then(|at| Some((&all[at].animation, all[at].animation.loop_time?))) else {
+            return true;
+        };
+        other.animation.loop_time.is_some_and(|theirs| {
+            theirs.meet(time).is_none() || other.animation.pose_holds.len() != own.pose_holds.len()
+        })
+    };
+    measurement.rivals = others
+        .iter()
+        .copied()
+        .filter(|&at| all.get(at).is_some_and(is_a_rival))
+        .map(|at| of_subject(Some(at)))
+        .collect();
     measurement
 }

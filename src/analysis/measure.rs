@@ -9,9 +9,7 @@ use crate::footage;
 use crate::footage::excerpt::Excerpt;
 use crate::job::recording::{InputKind, Recording};
 use crate::timing::csv::CsvRows;
-use crate::vision::poses::Learner;
-use crate::vision::scan;
-use crate::vision::scan::request::Request;
+use crate::vision::{self, Scope};
 
 /// What is the same for every part of a recording, and costs a reading of its files.
 pub struct Prepared {
@@ -21,20 +19,14 @@ pub struct Prepared {
 }
 
 impl Prepared {
-    pub fn of(recording: &Recording) -> Result<Self> {
+    pub fn new(recording: &Recording) -> Result<Self> {
         let known = given::knowledge(&recording.settings)?;
         let hash = (recording.kind != InputKind::Csv).then(|| footage::content_hash(&recording.path)).transpose()?;
         Ok(Self { known, hash })
     }
 }
 
-/// With `needs_updates`, the update rate is measured over the whole recording whatever else is given.
-pub fn measure(
-    recording: &Recording,
-    Prepared { known, hash }: &Prepared,
-    needs_updates: bool,
-    run: RunOptions,
-) -> Result<Measurement> {
+pub fn measure(recording: &Recording, Prepared { known, hash }: &Prepared, run: RunOptions) -> Result<Measurement> {
     let settings = &recording.settings;
     let (given, is_ambiguous) = (known.ticks.as_ref(), known.ticks.is_none() && !known.art.is_empty());
     let which_animation = |cause: &str| {
@@ -45,24 +37,21 @@ pub fn measure(
         .in_file(&recording.path)
     };
     let mut measurement = if let Some(hash) = hash {
-        let request = Request {
+        let scope = Scope {
             fps: settings.fps,
             excerpt: Excerpt { from: settings.from, to: settings.to },
             region: settings.region,
-            at: settings.at,
             ignore: &settings.ignore,
-            recogniser: &Learner,
             art: &known.art,
-            updates_for: (!needs_updates && (given.is_some() || is_ambiguous)).then_some(pacing::FIRST_SECONDS),
         };
         let progress = |share| (run.progress)(&recording.name, share);
-        let scan = scan::scan(&recording.path, request, hash, run.cache, &progress)?;
-        let blank = pacing::with_updates(Measurement::blank(recording, hash.clone()).of_footage(&scan), &scan);
-        match scan.matches.is_empty() {
-            false => recognised::measure(blank, &scan, &known.art),
+        let seen = vision::look(&recording.path, scope, settings.at, hash, run.cache, &progress)?;
+        let blank = pacing::with_updates(Measurement::blank(recording, hash.clone()).with_footage(&seen.index), &seen);
+        match seen.index.matches.is_empty() {
+            false => recognised::measure(blank, &seen, &known.art),
             true if is_ambiguous => return Err(which_animation("none of the art is at the place given")),
             true => {
-                let mut measurement = learnt::measure(blank, &scan, given);
+                let mut measurement = learnt::measure(blank, &seen, given);
                 let unmatched = "The art was not recognised at the place given, so only its ticks were used.";
                 measurement.found.notes.extend((!known.art.is_empty()).then(|| unmatched.into()));
                 measurement
@@ -72,12 +61,12 @@ pub fn measure(
         let (table, hash) = recording.table()?;
         let measurement = Measurement::blank(recording, hash);
         match table {
-            CsvRows::Counts(holds) => measurement.of_counts(holds),
+            CsvRows::Counts(holds) => measurement.with_counts(holds),
             CsvRows::Events(_) if is_ambiguous => return Err(which_animation("it has no pictures")),
-            CsvRows::Events(observation) => measurement.of_events(observation, given),
+            CsvRows::Events(observation) => measurement.with_events(observation, given),
         }
     };
-    if measurement.found.animation.name.is_none() {
+    if measurement.found.subject().name.is_none() {
         measurement.found.sprite_frames = known.drawings.clone();
     }
     measurement.found.warnings.extend(known.warnings.iter().cloned());

@@ -3,6 +3,7 @@
 use super::animation::{TimedAnimation, time_animation};
 use super::findings::{Animation, RecordingFindings};
 use super::given::Given;
+use super::no_period::NoPeriod;
 use super::warnings;
 use crate::base::{Millis, Rate, share, text, values};
 use crate::fit::assumptions::Assumptions;
@@ -11,8 +12,8 @@ use crate::fit::infer::Loop;
 use crate::fit::period::Fit;
 use crate::job::recording::Recording;
 use crate::timing::{Change, Hold, Observation, SetAside, Trouble};
-use crate::vision::recogniser::Reading;
-use crate::vision::scan::sightings::Scan;
+use crate::vision::index::Index;
+use crate::vision::{Absence, animations};
 
 /// A recording's findings, with what claims are held against.
 #[derive(Clone)]
@@ -31,17 +32,17 @@ pub struct Measurement {
 impl Measurement {
     pub fn blank(recording: &Recording, hash: String) -> Self {
         let settings = &recording.settings;
-        let animation = Animation::untimed(
-            "nothing moves in the picture, or nothing that comes round again; point at the animation with --at or --region",
-        );
+        let animation =
+            Animation::untimed(NoPeriod::Absent { why: Absence::Still, is_pointed_at: false, near: Vec::new() });
         let found = RecordingFindings {
             recording: recording.clone(),
             hash,
             frames: None,
             frame: Rate::SIXTY.frame(),
-            animation,
-            others: Vec::new(),
+            subjects: vec![animation],
             glimpsed: false,
+            unused: None,
+            unseen_art: Vec::new(),
             updates: None,
             doubt: None,
             stretches: Vec::new(),
@@ -72,7 +73,7 @@ impl Measurement {
         values::rate_near(usual).unwrap_or(Rate::SIXTY)
     }
 
-    pub fn of_counts(mut self, holds: Vec<Hold>) -> Self {
+    pub fn with_counts(mut self, holds: Vec<Hold>) -> Self {
         let counted = Counted::new(holds, self.found.recording.settings.render_fps);
         if counted.out_of_step {
             self.found.warnings.push(
@@ -81,13 +82,13 @@ impl Measurement {
                     .into(),
             );
         }
-        self.found.animation.period = counted.period();
+        self.found.subjects[0].period = counted.period().map_err(NoPeriod::Miscount);
         self.found.frame = counted.holds.first().map_or(self.found.frame, |hold| hold.rate.frame());
         self.found.holds.clone_from(&counted.holds);
         Self { counted: Some(counted), ..self }
     }
 
-    pub fn of_events(mut self, mut observation: Observation, given: Option<&Given>) -> Self {
+    pub fn with_events(mut self, mut observation: Observation, given: Option<&Given>) -> Self {
         let (from, to) = (self.found.recording.settings.from, self.found.recording.settings.to);
         observation
             .changes
@@ -96,27 +97,28 @@ impl Measurement {
             observation.changes.iter_mut().for_each(|change| change.step -= first);
         }
         self.found.frame = observation.frame();
-        let reading = Reading { observation, ..Reading::default() };
-        let measured = time_animation(&reading, None, given, self.assumptions);
-        self.with(measured, reading.observation)
+        let measured =
+            time_animation(&animations::Animation { observation, ..Default::default() }, given, self.assumptions);
+        self.with(measured)
     }
 
     /// What is true of a recording whichever animation is meant.
-    pub fn of_footage(mut self, scan: &Scan) -> Self {
-        (self.found.frames, self.found.frame, self.extent) = (Some(scan.frames), scan.frame, Some(scan.extent));
+    pub fn with_footage(mut self, index: &Index) -> Self {
+        (self.found.frames, self.found.frame, self.extent) = (Some(index.frames), index.frame, Some(index.extent));
         self.found.warnings =
-            scan.warnings.iter().chain(scan.doubt.as_ref().map(|doubt| &doubt.why)).cloned().collect();
-        self.found.doubt.clone_from(&scan.doubt);
+            index.warnings.iter().chain(index.doubt.as_ref().map(|doubt| &doubt.why)).cloned().collect();
+        self.found.doubt.clone_from(&index.doubt);
         self
     }
 
-    pub fn with(mut self, measured: TimedAnimation, observation: Observation) -> Self {
+    pub fn with(mut self, measured: TimedAnimation) -> Self {
+        let observation = measured.observation;
         let fit = measured.fit.as_ref().or(measured.looped.as_ref().map(|looped| &looped.fit));
         if let Some(fit) = fit {
             (self.found.band, self.found.set_aside) = (Some(fit.band()), fit.set_aside(&observation));
-            self.found.warnings.extend(warnings::of_fit(fit, self.assumptions));
+            self.found.warnings.extend(warnings::about_fit(fit, self.assumptions));
         }
-        if let Some(fit) = &measured.fit {
+        if let Some(fit) = measured.fit.as_ref().filter(|_| !measured.is_by_length) {
             self.found.holds = fit.holds(&observation, self.rate());
         }
         let brief = |(start, end): (&Change, &Change)| {
@@ -125,7 +127,7 @@ impl Measurement {
         if share(observation.pairs().map(brief)) > Some(0.1) {
             self.found.warnings.push("Some poses pass between two pictures. They are counted from the order of the others; a higher frame rate would show them.".into());
         }
-        (self.found.animation, self.found.observation) = (measured.animation, observation);
+        (self.found.subjects[0], self.found.observation) = (measured.animation, observation);
         Self { fit: measured.fit, looped: measured.looped, ..self }
     }
 

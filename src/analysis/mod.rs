@@ -5,12 +5,12 @@ pub mod compare;
 mod conclusion;
 mod divergence;
 pub mod findings;
-mod fragments;
 mod given;
 mod joint;
 mod learnt;
 mod measure;
 mod measurement;
+pub mod no_period;
 mod pacing;
 mod quick;
 mod recognised;
@@ -30,8 +30,7 @@ use measure::Prepared;
 use run::RunOptions;
 
 pub fn analyze(job: &Job, run: RunOptions) -> Result<Findings> {
-    let measured =
-        |recording| measure::measure(recording, &Prepared::of(recording)?, conclusion::needs_updates(job), run);
+    let measured = |recording| measure::measure(recording, &Prepared::new(recording)?, run);
     let all = job.recordings.iter().map(measured);
     Ok(conclusion::conclude(job, all.collect::<Result<_>>()?))
 }
@@ -43,7 +42,7 @@ pub fn analyze_quickly(job: &Job, run: RunOptions) -> Result<Findings> {
 
 /// One recording alone, with no claims: its findings for each animation that could be meant, the clearest first.
 pub fn measure(recording: &Recording, run: RunOptions) -> Result<Vec<RecordingFindings>> {
-    Ok(measure::measure(recording, &Prepared::of(recording)?, false, run)?
+    Ok(measure::measure(recording, &Prepared::new(recording)?, run)?
         .subjects()
         .map(|each| each.found.clone())
         .collect())

@@ -2,38 +2,45 @@
 
 use super::findings::RecordingFindings;
 use super::measurement::Measurement;
-use crate::base::{Millis, Region, median, text, values};
+use crate::base::{Region, median, text, values};
 use crate::fit::updates::{self, NoUpdates};
+use crate::vision::Seen;
+use crate::vision::index::Motion;
 
-use crate::vision::scan::sightings::Scan;
-
-/// Where ticks or art are given and nothing is claimed of the update rate, it is measured over this much.
-pub const FIRST_SECONDS: Millis = Millis(5000.0);
 /// A loop of more steps than this is no sprite's, but a figure that is posed on every tick.
 const MOST_SPRITE_POSES: usize = 8;
-/// What moves is measured in tiles, which may cover this many times a loop's own box.
+/// What moves is measured in tiles, which may cover this many times a loop's own box with so many pixels round it.
 const BEYOND_A_LOOP: f64 = 2.0;
+const TILE_REACH: u32 = 8;
 /// A time is a whole number of some unit if it is within this share of the unit.
 const WHOLE: f64 = 0.06;
 
 /// Measures the update rate, and where the whole scene keeps it, takes it for the rate that the game draws at.
-pub fn with_updates(mut blank: Measurement, scan: &Scan) -> Measurement {
-    let changes = scan.sightings.first().map(|first| &first.reading.observation);
-    let share_of = |region: Region| region.area() as f64 / Region::whole(scan.size).area() as f64;
+pub fn with_updates(mut blank: Measurement, Seen { index, animations, .. }: &Seen) -> Measurement {
+    let changes = animations.first().map(|first| &first.observation);
+    let share_of = |region: Region| region.area() as f64 / Region::whole(index.size).area() as f64;
     let watched = blank.found.recording.settings.region.map_or(1.0, share_of);
-    let found = updates::measure(&scan.pulses, watched, scan.frame, blank.assumptions).and_then(|mut updates| {
-        let in_step =
-            scan.sightings.iter().filter(|sighting| updates.observation.falls_on(&sighting.reading.observation));
-        let loops = Vec::from_iter(
-            in_step.filter_map(|sighting| Some((sighting.region, sighting.reading.observation.cycle()?.len()))),
-        );
-        // A video that is cropped to one loop moves all over, and is still no scene.
-        updates.is_whole_scene &= loops.iter().all(|&(region, _)| BEYOND_A_LOOP * share_of(region) < updates.moving);
-        match !updates.is_whole_scene && loops.iter().any(|&(_, steps)| steps <= MOST_SPRITE_POSES) {
-            true => Err(NoUpdates::OnlyASprite),
-            false => Ok(updates),
-        }
-    });
+    let found =
+        updates::measure(&index.differences, watched, index.frame, blank.assumptions).and_then(|mut updates| {
+            let in_step = animations.iter().filter(|animation| updates.observation.falls_on(&animation.observation));
+            let (mut all, mut sprites) = (0.0, 0.0);
+            for animation in in_step {
+                let Some((region, cycle)) = animation.region.zip(animation.observation.cycle()) else { continue };
+                let area = BEYOND_A_LOOP * share_of(region.padded(TILE_REACH, index.size));
+                all = area.max(all);
+                sprites += if animation.motion == Motion::Loop
+                    && animation.places.is_empty()
+                    && (cycle.len() <= MOST_SPRITE_POSES || updates.moving < updates::LEAST_MOVING)
+                {
+                    area
+                } else {
+                    0.0
+                };
+            }
+            // A video that is cropped to one loop moves all over, and is still no scene.
+            updates.is_whole_scene &= all < updates.moving;
+            if sprites > updates.moving { Err(NoUpdates::OnlyASprite) } else { Ok(updates) }
+        });
     if let (Ok(updates), Some(changes), None) = (&found, changes, blank.found.recording.settings.render_fps)
         && updates.is_whole_scene
         && changes.falls_on(&updates.observation)
@@ -60,8 +67,8 @@ pub fn with_updates(mut blank: Measurement, scan: &Scan) -> Measurement {
 
 /// The update rate as a tick for sprites whose own is not known, if each pose lasts a whole number of updates.
 pub fn suggestion(found: &RecordingFindings) -> Option<String> {
-    let updates = found.updates().filter(|updates| updates.is_whole_scene && found.animation.inferred)?;
-    let ticks = Vec::from_iter(found.animation.pose_holds.iter().map(|hold| hold.0 / updates.period.estimate));
+    let updates = found.updates().filter(|updates| updates.is_whole_scene && found.subject().inferred)?;
+    let ticks = Vec::from_iter(found.subject().pose_holds.iter().map(|hold| hold.0 / updates.period.estimate));
     let is_whole = |ticks: &f64| (ticks - ticks.round()).abs() < 0.2 && ticks.round() >= 1.0;
     let whole = Vec::from_iter(ticks.iter().map(|ticks| ticks.round() as u32));
     (!ticks.is_empty() && ticks.iter().all(is_whole)).then(|| {

@@ -32,7 +32,7 @@ pub fn decide(job: &Job, run: RunOptions) -> Result<Option<Findings>> {
             break;
         }
         if prepared.is_empty() {
-            prepared = job.recordings.iter().map(Prepared::of).collect::<Result<_>>()?;
+            prepared = job.recordings.iter().map(Prepared::new).collect::<Result<_>>()?;
         }
         let parts_at = |place: f64| -> Result<Vec<Recording>> {
             job.recordings
@@ -42,14 +42,13 @@ pub fn decide(job: &Job, run: RunOptions) -> Result<Option<Findings>> {
                 .collect()
         };
         let read = |parts: &[Recording]| -> Result<Findings> {
-            let each =
-                parts.iter().zip(&prepared).map(|(part, prepared)| measure(part, prepared, needs_updates(job), run));
+            let each = parts.iter().zip(&prepared).map(|(part, prepared)| measure(part, prepared, run));
             Ok(conclude(job, each.collect::<Result<_>>()?))
         };
         let (first, later) = (read(&parts_at(PLACES[0])?)?, parts_at(PLACES[1])?);
         let narrowed = (is_decided(&first) && !needs_updates(job)).then(|| in_the_same_places(&later, &first));
         let second = match narrowed.flatten().map(|parts| read(&parts)).transpose()? {
-            Some(second) if second.recordings.iter().all(|found| found.animation.period.is_ok()) => second,
+            Some(second) if second.recordings.iter().all(|found| found.subject().period.is_ok()) => second,
             _ => read(&later)?,
         };
         let (mut answer, check) = if is_decided(&first) { (first, second) } else { (second, first) };
@@ -113,7 +112,7 @@ fn in_the_same_places(parts: &[Recording], found: &Findings) -> Option<Vec<Recor
         let was_searched = part.settings.region.is_none() && part.settings.at.is_none();
         let mut part = part.clone();
         part.settings.region =
-            Some(found.animation.region.filter(|_| was_searched && stands && found.others.is_empty())?);
+            Some(found.subject().region.filter(|_| was_searched && stands && found.others().is_empty())?);
         Some(part)
     };
     parts.iter().zip(&found.recordings).map(narrowed).collect()

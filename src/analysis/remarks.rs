@@ -1,10 +1,10 @@
 //! What a reader should know about an answer: what it assumes, and what would make it tighter.
 
 use super::findings::Animation;
-use super::joint::{Joint, period_of};
+use super::joint::Joint;
 use super::measurement::Measurement;
 use crate::base::{Bounds, Millis, text};
-use crate::fit::accounts::Payback;
+use crate::fit::accounts::LongHolds;
 use crate::fit::infer::common_tick;
 use crate::fit::period::Allowance;
 use crate::timing::SetAside;
@@ -23,12 +23,12 @@ pub fn remarks(all: &[Measurement], joint: &Joint) -> Vec<String> {
     }
     for each in all {
         let of_which = if all.len() == 1 { String::new() } else { format!("{}: ", each.found.recording.name) };
-        remarks.extend(of_recording(each, joint).into_iter().map(|remark| format!("{of_which}{remark}")));
+        remarks.extend(about_recording(each, joint).into_iter().map(|remark| format!("{of_which}{remark}")));
     }
     remarks
 }
 
-fn of_recording(each: &Measurement, joint: &Joint) -> Vec<String> {
+fn about_recording(each: &Measurement, joint: &Joint) -> Vec<String> {
     let (found, mut remarks) = (&each.found, each.found.notes.clone());
     if let Some((counted, hold)) = each.counted.as_ref().filter(|counted| !counted.out_of_step).zip(found.holds.first())
     {
@@ -55,29 +55,25 @@ fn of_recording(each: &Measurement, joint: &Joint) -> Vec<String> {
         Some((Allowance::Unpaid, seen)) => remarks.push(format!(
             "The changes themselves show {} ms, but they do not show that each long hold is paid back, so the bounds allow for a timer that resets and for frames lost unseen.{}",
             text::bounds(seen),
-            if each.fit.as_ref().is_some_and(|fit| fit.payback() == Payback::Doubtful) { " More changes, or --steady, would settle it." } else { "" }
+            if each.fit.as_ref().is_some_and(|fit| fit.long_holds() == LongHolds::Doubtful) { " More changes, or --steady, would settle it." } else { "" }
         )),
         Some((Allowance::UnseenPoses, _)) => remarks.push(
             "Every picture shows a new pose, so any number of poses may pass unseen and there is no lower bound. Record at a higher frame rate.".into(),
         ),
         None => {}
     }
-    if joint.period.is_ok() && (period_of(each).is_err() || found.animation.inferred != joint.inferred) {
-        let why = period_of(each).err().unwrap_or("it has no ticks".into());
-        remarks.push(format!("The period does not rest on this recording: {why}."));
-    }
-    if found.others.iter().any(|other| other.name.is_none()) {
+    if found.others().iter().any(|other| other.name.is_none()) {
         let settings = &found.recording.settings;
-        let count = text::count(found.others.len() + 1, "animation");
-        let owners = each.subjects().filter(|each| each.found.animation.period.is_ok()).count();
+        let count = text::count(found.subjects.len(), "animation");
+        let owners = each.subjects().filter(|each| each.found.subject().period.is_ok()).count();
         remarks.push(if settings.at.is_some() && owners <= 1 {
             format!("{count} were found, and the one at the point given was analysed.")
-        } else if !found.animation.inferred && owners > 1 {
+        } else if !found.subject().inferred && owners > 1 {
             format!("{count} were found. The ticks could belong to {owners} of them, so the period covers all of those. Pick one with the options listed.")
         } else {
             format!("{count} were found, and the clearest was analysed. Pick another with --at or --region.")
         });
-        remarks.extend(shared_ticks(&[std::slice::from_ref(&found.animation), &found.others].concat()));
+        remarks.extend(shared_ticks(&found.subjects));
     }
     remarks
 }
@@ -107,7 +103,7 @@ fn lost_time(each: &Measurement) -> Option<String> {
         if count == 1 { "once".into() } else { format!("{count} times") },
         lost.0,
         text::list(&places, "and"),
-        if each.found.animation.period.is_ok() { " The period is that of the time between." } else { "" }
+        if each.found.subject().period.is_ok() { " The period is that of the time between." } else { "" }
     ))
 }
 

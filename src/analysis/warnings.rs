@@ -1,12 +1,12 @@
 //! What a fit gives cause to warn of.
 
-use crate::fit::accounts::Payback;
+use crate::fit::accounts::LongHolds;
 use crate::fit::assumptions::Assumptions;
 use crate::fit::period::Fit;
 use crate::timing::Timer;
 
-pub fn of_fit(fit: &Fit, assumptions: Assumptions) -> Option<String> {
-    if fit.payback() == Payback::Absent && assumptions.timer != Timer::Reset {
+pub fn about_fit(fit: &Fit, assumptions: Assumptions) -> Option<String> {
+    if fit.long_holds() == LongHolds::NotPaidBack && assumptions.timer != Timer::Reset {
         Some(
             "The clock wanders: a long hold is not paid back by a short one. The game's timer resets, the game loses \
              frames, or the recorder lost pictures and closed the gaps. The bounds allow for each, up to a lost picture \

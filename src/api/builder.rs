@@ -37,7 +37,7 @@ pub struct Analysis {
 impl Analysis {
     /// Starts from a video, a folder of numbered images, a counts or events CSV, or a capture folder.
     pub fn of(path: impl AsRef<Path>) -> Self {
-        Self::of_input(JobInput::Path(path.as_ref().to_owned()))
+        Self::from_input(JobInput::Path(path.as_ref().to_owned()))
     }
 
     /// Starts from the changes that an engine logged, in order. `name` stands for them in results and comparisons.
@@ -58,10 +58,10 @@ impl Analysis {
     /// # Ok::<(), tickfit::Error>(())
     /// ```
     pub fn of_changes(name: &str, changes: impl IntoIterator<Item = PoseChange>) -> Self {
-        Self::of_input(JobInput::Table { name: name.to_owned(), csv: change::csv(changes).into_bytes().into() })
+        Self::from_input(JobInput::Table { name: name.to_owned(), csv: change::csv(changes).into_bytes().into() })
     }
 
-    fn of_input(input: JobInput) -> Self {
+    fn from_input(input: JobInput) -> Self {
         Self { inputs: vec![input], settings: Settings::default(), joined: Vec::new(), claims: Vec::new(), fault: None }
     }
 

@@ -11,11 +11,12 @@ use crate::timing::Verdict;
 #[derive(Clone)]
 pub struct Outcome {
     findings: Findings,
+    no_period: Option<String>,
 }
 
 impl Outcome {
     pub(super) fn new(findings: Findings) -> Self {
-        Self { findings }
+        Self { no_period: findings.period.as_ref().err().map(crate::report::no_period::explained), findings }
     }
 
     /// The periods that survive every input, in milliseconds; `None` if none fits.
@@ -25,7 +26,7 @@ impl Outcome {
 
     /// Why there is no period, if there is none. Its wording may change.
     pub fn no_period(&self) -> Option<&str> {
-        self.findings.period.as_ref().err().map(String::as_str)
+        self.no_period.as_deref()
     }
 
     /// A verdict for each claim: those of any capture.toml first, then those added, in order.
@@ -35,18 +36,18 @@ impl Outcome {
 
     /// The claims in the same order, each with the reason for its verdict.
     pub fn claims(&self) -> Vec<ClaimOutcome> {
-        self.findings.claims.iter().map(ClaimOutcome::of).collect()
+        self.findings.claims.iter().map(ClaimOutcome::new).collect()
     }
 
     /// What each input shows.
     pub fn recordings(&self) -> Vec<RecordingOutcome> {
-        self.findings.recordings.iter().map(RecordingOutcome::of).collect()
+        self.findings.recordings.iter().map(RecordingOutcome::new).collect()
     }
 
     /// What `tickfit analyze` prints, warnings included, for a failed assertion's message. Its wording may change.
     pub fn summary(&self) -> String {
         let warnings = wording::warnings(&self.findings).into_iter();
-        warnings.fold(summary::of(&self.findings, Terminal::default()), |summary, warning| {
+        warnings.fold(summary::render(&self.findings, Terminal::default()), |summary, warning| {
             summary + "warning: " + &warning + "\n"
         })
     }
@@ -81,7 +82,7 @@ pub struct ClaimOutcome {
 }
 
 impl ClaimOutcome {
-    fn of(claim: &Judgement) -> Self {
+    fn new(claim: &Judgement) -> Self {
         Self {
             name: claim.name.clone(),
             verdict: claim.verdict,
@@ -115,12 +116,12 @@ pub struct RecordingOutcome {
 }
 
 impl RecordingOutcome {
-    fn of(found: &RecordingFindings) -> Self {
+    fn new(found: &RecordingFindings) -> Self {
         Self {
             name: found.recording.name.clone(),
             frames: found.frames,
-            animation: AnimationOutcome::of(&found.animation),
-            others: found.others.iter().map(AnimationOutcome::of).collect(),
+            animation: AnimationOutcome::new(&found.subject()),
+            others: found.others().iter().map(AnimationOutcome::new).collect(),
             update_ms: found.updates().map(|updates| updates.period),
             lost_ms: found.lost().map(|lost| lost.0),
             warnings: found.warnings.clone(),
@@ -146,7 +147,7 @@ pub struct AnimationOutcome {
 }
 
 impl AnimationOutcome {
-    fn of(animation: &Animation) -> Self {
+    fn new(animation: &Animation) -> Self {
         Self {
             region: animation.region.map(Into::into),
             ticks: animation.ticks.clone(),

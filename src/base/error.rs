@@ -53,6 +53,11 @@ impl Error {
         self.kind
     }
 
+    pub(crate) fn outside_the_picture(what: &str, [width, height]: [u32; 2]) -> Self {
+        let cause = format!("{what} lies outside the picture, which is {width} x {height}");
+        Self::bad_option(cause, "give pixels inside it, counted from the top left, or leave the option out")
+    }
+
     pub(crate) fn internal(cause: impl Display) -> Self {
         Error::new(ErrorKind::Internal, cause, "report this as a bug")
     }

@@ -15,7 +15,7 @@ mod time;
 pub mod values;
 
 pub use error::{Error, ErrorKind, Result};
-pub use numbers::{mean, median, quantile, share, shortest_repeat, spread};
+pub use numbers::{MOST, mean, median, quantile, share, shortest_repeat, spread};
 pub use raw::{Parsed, Raw};
 pub use region::Region;
 pub use time::{Bounds, Millis, NTSC, Rate};

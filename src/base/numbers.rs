@@ -1,5 +1,8 @@
 //! Small sums over lists that several stages share. Each statistic is `None` over nothing.
 
+/// The share that is taken for most of something, where a bare half would be too few.
+pub const MOST: f64 = 0.75;
+
 pub fn mean(values: impl IntoIterator<Item = f64>) -> Option<f64> {
     let (sum, count) = values.into_iter().fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
     (count > 0.0).then(|| sum / count)

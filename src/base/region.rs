@@ -33,6 +33,24 @@ impl Region {
         Self { x: 0, y: 0, width, height }
     }
 
+    /// The least whole number that its sides must be divided by to leave at most so many `pixels`.
+    pub fn scale_within(self, pixels: u32) -> u32 {
+        let fits = |scale: &u32| self.width.div_ceil(*scale) * self.height.div_ceil(*scale) <= pixels;
+        (1..).find(fits).unwrap_or(1)
+    }
+
+    /// The pixels that show it, where `area` round it is cut out at one for every `scale` each way.
+    pub fn within(self, area: Self, scale: u32) -> Self {
+        let (right, bottom) = ((self.right() - area.x).div_ceil(scale), (self.bottom() - area.y).div_ceil(scale));
+        Self::between((self.x - area.x) / scale, (self.y - area.y) / scale, right, bottom)
+    }
+
+    /// The other way round: the part of `area` that these pixels show.
+    pub fn out_of(self, area: Self, scale: u32) -> Self {
+        let [x, y, width, height] = <[u32; 4]>::from(self).map(|pixels| pixels * scale);
+        area.overlap([area.x + x, area.y + y, width, height].into()).unwrap_or(area)
+    }
+
     fn between(x: u32, y: u32, right: u32, bottom: u32) -> Self {
         Self { x, y, width: right.saturating_sub(x), height: bottom.saturating_sub(y) }
     }

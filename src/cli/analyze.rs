@@ -49,7 +49,7 @@ pub struct Args {
 
 impl Args {
     /// A file manager's current folder may be any, so the report goes beside the first file.
-    pub fn of_dropped(paths: Vec<PathBuf>) -> Self {
+    pub fn from_dropped(paths: Vec<PathBuf>) -> Self {
         Self { reporting: Reporting::beside(&paths[0]), paths, ..Self::default() }
     }
 }
@@ -77,7 +77,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     print(&if args.reporting.format.json {
         json::result(&findings)
     } else {
-        summary::of(&findings, terminal::abilities())
+        summary::render(&findings, terminal::abilities())
     })?;
 
     let paths = args.paths.iter().map(|path| if is_stdin(path) { "-".to_owned() } else { text::shell_path(path) });

@@ -36,8 +36,10 @@ pub fn run(args: Args) -> Result<ExitCode> {
         );
     }
     terminal::warn_about(&found);
-    match (found.animation.region, &found.animation.period) {
-        (_, Err(why)) if found.observation.changes.is_empty() => terminal::tell("warning", why),
+    match (found.subject().region, &found.subject().period) {
+        (_, Err(why)) if found.observation.changes.is_empty() => {
+            terminal::tell("warning", crate::report::no_period::explained(why))
+        }
         (Some(region), _) if recording.settings.region.is_none() => {
             terminal::tell("note", format_args!("these are the changes in --region {region}"));
         }

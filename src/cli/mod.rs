@@ -61,7 +61,7 @@ pub fn main() -> ExitCode {
     let arguments = words.get(1..).unwrap_or_default();
     if let Some(files) = dropped::files(arguments) {
         let _window = KeptOpen("Press Enter to close.");
-        return exit_code(analyze::run(analyze::Args::of_dropped(files)));
+        return exit_code(analyze::run(analyze::Args::from_dropped(files)));
     }
     let _window =
         arguments.is_empty().then(|| KeptOpen("To analyse a video, drop it on tickfit.exe. Press Enter to close."));

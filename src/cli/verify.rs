@@ -127,5 +127,5 @@ fn check(task: &Task, out: Option<&Path>, run: RunOptions) -> Result<Checked> {
     if let Some(folder) = &folder {
         report::write(folder, &findings, &report::command(paths, Vec::new()))?;
     }
-    Ok(Checked::of(findings, folder.map(|folder| folder::own_name(&folder).to_string_lossy().into_owned())))
+    Ok(Checked::new(findings, folder.map(|folder| folder::own_name(&folder).to_string_lossy().into_owned())))
 }

@@ -1,4 +1,6 @@
 //! `*` and `?` in arguments, which Windows' shells leave to the program.
+//!
+//! The `wild` crate will not do: it takes brackets for a pattern, and so would read take1.mp4 for take[1].mp4.
 
 use glob::{MatchOptions, Pattern};
 use std::ffi::OsString;

@@ -1,9 +1,10 @@
 //! Reading game files: within a size limit, and with the byte offset in every error.
 
 use crate::base::{Error, ErrorKind, Result, input};
+use binrw::BinRead;
 use std::fmt::Display;
 use std::fs::File;
-use std::io::Read;
+use std::io::{Cursor, Read};
 use std::path::Path;
 
 /// Enough of the start of `file` to tell its kind.
@@ -69,31 +70,22 @@ impl<'a> ByteReader<'a> {
         Ok(Self { bytes: &self.bytes[..self.offset], offset: start })
     }
 
-    pub fn array<const N: usize>(&mut self, what: &str) -> Result<[u8; N]> {
-        let bytes = self.take(N, what)?;
-        Ok(std::array::from_fn(|index| bytes[index]))
+    pub fn read<T: for<'b> BinRead<Args<'b> = ()>>(&mut self, what: &str) -> Result<T> {
+        self.read_with((), what)
     }
 
-    pub fn u16(&mut self, what: &str) -> Result<u16> {
-        self.array(what).map(u16::from_le_bytes)
-    }
-
-    pub fn u32(&mut self, what: &str) -> Result<u32> {
-        self.array(what).map(u32::from_le_bytes)
-    }
-
-    pub fn i32(&mut self, what: &str) -> Result<i32> {
-        self.array(what).map(i32::from_le_bytes)
-    }
-
-    pub fn f32(&mut self, what: &str) -> Result<f32> {
-        self.array(what).map(f32::from_le_bytes)
+    /// A record whose layout depends on `arguments`.
+    pub fn read_with<T: BinRead>(&mut self, arguments: T::Args<'_>, what: &str) -> Result<T> {
+        let mut rest = Cursor::new(self.rest());
+        let cut_short = |_| damage(self.offset, format!("{what} is cut short, with {} bytes left", self.rest().len()));
+        let record = T::read_le_args(&mut rest, arguments).map_err(cut_short)?;
+        self.take(rest.position() as usize, what).map(|_| record)
     }
 
     /// A u32 count of things of at least `each` bytes. One that the rest cannot hold is refused, so no count
     /// allocates more than the file's size warrants.
     pub fn count(&mut self, each: usize, what: &str) -> Result<usize> {
-        let (at, count) = (self.offset, self.u32(what)? as usize);
+        let (at, count) = (self.offset, self.read::<u32>(what)? as usize);
         if count.saturating_mul(each) > self.rest().len() {
             return Err(damage(at, format!("{what} is {count}, too many for the {} bytes left", self.rest().len())));
         }

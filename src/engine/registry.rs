@@ -12,10 +12,10 @@ use std::path::Path;
 use std::sync::Arc;
 
 pub const ENGINES: &[Registration] = &[
-    Registration::of::<ragnarok::Options>(),
-    Registration::of::<ff8::Options>(),
-    Registration::of::<dothack::Options>(),
-    Registration::of::<steps::Options>(),
+    Registration::new::<ragnarok::Options>(),
+    Registration::new::<ff8::Options>(),
+    Registration::new::<dothack::Options>(),
+    Registration::new::<steps::Options>(),
 ];
 
 /// An `Engine` with its type erased.
@@ -32,7 +32,7 @@ pub struct Registration {
 }
 
 impl Registration {
-    const fn of<E: Engine>() -> Self {
+    const fn new<E: Engine>() -> Self {
         Self {
             name: E::NAME,
             add_flags: |command| E::augment_args(Repeat::augment_args(command)),

@@ -32,25 +32,25 @@ pub struct Accounts {
     pub seen: Bounds,
     /// The jumps that were seen, in order: lost time above zero.
     pub jumps: Vec<Shift>,
-    pub payback: Payback,
+    pub long_holds: LongHolds,
     /// What survives if the holds are not paid back, where that is plausible.
     pub unpaid: Option<Bounds>,
 }
 
 /// Whether a long hold is followed by a short one, as under a free-running clock that loses no time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Payback {
-    Seen,
+pub enum LongHolds {
+    PaidBack,
     Doubtful,
-    Absent,
+    NotPaidBack,
 }
 
 impl Accounts {
     /// `frame` is the longer of a render frame and a capture gap. `None` if the holds follow no clock.
-    pub fn of(whole: &Constraints, frame: f64, assumptions: Assumptions) -> Option<Self> {
+    pub fn new(whole: &Constraints, frame: f64, assumptions: Assumptions) -> Option<Self> {
         let mut unpaused = whole.clone();
         let pauses = steps::cut_at_pauses(&mut unpaused);
-        let stairs = Staircase::of(&unpaused, frame)?;
+        let stairs = Staircase::new(&unpaused, frame)?;
         let mut jumps = clear_steps(&stairs, frame, assumptions.render.frame().0);
         let lag = lag_frames::find(&unpaused.cut_at(jumps.iter().map(|jump| jump.at)), frame);
         jumps.extend(lag.iter().flat_map(|lag| &lag.certain));
@@ -66,14 +66,14 @@ impl Accounts {
         let is_rough =
             line.as_ref().is_none_or(|line| line.missed() + jumps.len() > 0 || line.constraints.lag > whole.lag);
         let odds = wander.map_or(f64::NEG_INFINITY, |wander| wander.odds);
-        let payback = match odds {
-            _ if line.is_none() => Payback::Absent,
-            _ if jumps.len() <= 1 && in_step::is_proven(&level, rough, frame) => Payback::Seen,
-            _ if odds > CERTAIN && is_rough => Payback::Absent,
+        let long_holds = match odds {
+            _ if line.is_none() => LongHolds::NotPaidBack,
+            _ if jumps.len() <= 1 && in_step::is_proven(&level, rough, frame) => LongHolds::PaidBack,
+            _ if odds > CERTAIN && is_rough => LongHolds::NotPaidBack,
             _ if !assumptions.steady && odds > if is_rough { PLAUSIBLE_IF_ROUGH } else { PLAUSIBLE } => {
-                Payback::Doubtful
+                LongHolds::Doubtful
             }
-            _ => Payback::Seen,
+            _ => LongHolds::PaidBack,
         };
         let clock = match line {
             Some(line) => line,
@@ -82,7 +82,7 @@ impl Accounts {
                 Clock::along(every_step, by_single_holds(&unpaused, rough, frame)?)
             }
         };
-        if payback == Payback::Absent && wander.is_some_and(|wander| wander.takes_in_steps) {
+        if long_holds == LongHolds::NotPaidBack && wander.is_some_and(|wander| wander.takes_in_steps) {
             jumps = own_steps(&stairs, frame);
         }
         jumps.extend(pauses.iter().map(|&at| Shift { at, size: whole.excess(at, clock.steady.estimate) }));
@@ -92,12 +92,12 @@ impl Accounts {
         if !assumptions.steady || !jumps.is_empty() {
             seen = seen.hull(with_hidden_jumps(&clock, &jumps, frame, assumptions.render.frame().0));
         }
-        if let (Payback::Absent, Some(Wander { walk, .. })) = (payback, wander) {
+        if let (LongHolds::NotPaidBack, Some(Wander { walk, .. })) = (long_holds, wander) {
             let doubt = ERRORS * walk.error;
             seen = seen.hull(Bounds::exactly(walk.period).reaching(doubt, doubt));
         }
-        let mut accounts = Self { clock, seen, jumps, payback, unpaid: None };
-        if payback != Payback::Seen {
+        let mut accounts = Self { clock, seen, jumps, long_holds, unpaid: None };
+        if long_holds != LongHolds::PaidBack {
             let is_in_a_jump = |index: usize| {
                 let next = accounts.jumps.get(accounts.jumps.partition_point(|jump| jump.at < index));
                 stairs.strays[index] && next.is_some_and(|jump| jump.at <= index + 1)
@@ -122,7 +122,8 @@ impl Accounts {
         frame: f64,
         assumptions: Assumptions,
     ) -> Bounds {
-        let (period, ticks, is_certain) = (self.seen.estimate, holds.ticks_a_hold(), self.payback == Payback::Absent);
+        let (period, ticks, is_certain) =
+            (self.seen.estimate, holds.ticks_a_hold(), self.long_holds == LongHolds::NotPaidBack);
         // What comes in whole frames and at random adds as much variance as its mean, in frames. Twice that allows
         // for what comes more evenly.
         let in_lumps = |variance: f64| 2.0 * variance / frame;

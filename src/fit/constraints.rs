@@ -35,7 +35,7 @@ pub struct Constraints {
 
 impl Constraints {
     /// One for each change, and a phase for each segment.
-    pub fn of<'a>(segments: impl IntoIterator<Item = Segment<'a>>, lag: f64) -> Self {
+    pub fn new<'a>(segments: impl IntoIterator<Item = Segment<'a>>, lag: f64) -> Self {
         let (mut constraints, mut origin) = (Self { all: Vec::new(), phases: Vec::new(), lag }, None);
         for Segment { changes, ticks } in segments {
             let origin = *origin.get_or_insert(ticks.before(changes[0].step));

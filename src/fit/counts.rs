@@ -14,6 +14,14 @@ pub struct Counted {
     pub out_of_step: bool,
 }
 
+/// Why counts give no period.
+#[derive(Clone, Copy, Debug)]
+pub enum Miscount {
+    NoHolds,
+    /// The hold at this index fits no period that those before it fit.
+    At(usize, Hold),
+}
+
 impl Counted {
     pub fn new(holds: Vec<Hold>, render: Option<Rate>) -> Self {
         let mut counted = Self { holds, render, out_of_step: false };
@@ -54,17 +62,12 @@ impl Counted {
         self.holds.iter().map_while(meet).collect()
     }
 
-    pub fn period(&self) -> Result<Bounds, String> {
+    pub fn period(&self) -> Result<Bounds, Miscount> {
         let path = self.narrowing();
         if let Some(hold) = self.holds.get(path.len()) {
-            return Err(format!(
-                "the holds follow no clock: hold {}, {} frames at {} ticks, fits no period that those before it fit; count it again",
-                path.len() + 1,
-                hold.frames,
-                hold.ticks
-            ));
+            return Err(Miscount::At(path.len(), *hold));
         }
-        let survivors = path.last().ok_or("no hold was counted")?;
+        let survivors = path.last().ok_or(Miscount::NoHolds)?;
         let time = mean(self.holds.iter().map(|hold| hold.rate.frame().0 * f64::from(hold.frames))).unwrap_or(0.0);
         let ticks = mean(self.holds.iter().map(|hold| hold.ticks)).unwrap_or(1.0);
         Ok(Bounds::new(survivors.low, survivors.high, time / ticks))
@@ -116,6 +119,6 @@ mod tests {
 
     #[test]
     fn counts_that_share_no_period_name_the_hold_at_fault() {
-        assert!(counted(4.0, &[6, 6, 11]).period().unwrap_err().contains("hold 3"));
+        assert!(matches!(counted(4.0, &[6, 6, 11]).period(), Err(Miscount::At(2, _))));
     }
 }

@@ -14,7 +14,7 @@ pub mod infer;
 mod lag_frames;
 pub mod period;
 pub mod plan;
-mod speed;
+pub mod speed;
 mod steps;
 mod timer;
 mod turns;

@@ -1,11 +1,11 @@
 //! Fits ticks to an observation: the periods that survive, or why none does.
 
-use super::accounts::{self, Accounts, Payback};
+use super::accounts::{self, Accounts, LongHolds};
 use super::assumptions::Assumptions;
 use super::constraints::Constraints;
 use super::speed::{self, TwoSpeeds};
 use super::{holds, timer, turns};
-use crate::base::{Bounds, Millis, Rate, median, share, text};
+use crate::base::{Bounds, Millis, Rate, median, share};
 use crate::timing::{Change, Hold, Observation, Pattern, SetAside, Timer, Trouble};
 
 /// With fewer showings of a pose, one that a pause or a restart fell into passes for its usual hold.
@@ -39,24 +39,6 @@ pub enum NoFit {
     SpeedChanges(TwoSpeeds),
     /// The loop keeps time, but its poses do not share it as the ticks say.
     OtherTicks,
-}
-
-impl NoFit {
-    pub fn explained(self) -> String {
-        match self {
-            Self::TooFewChanges => "no pose is seen from its start to its end; record for longer".into(),
-            Self::Irregular => "the holds follow no clock: no period explains nine changes in ten".into(),
-            Self::SpeedChanges(TwoSpeeds { at, before, after }) => format!(
-                "the speed changes at {:.1} s, from a period of {} ms to one of {} ms; analyse each side with --from and --to",
-                at.seconds(),
-                text::bounds(before),
-                text::bounds(after)
-            ),
-            Self::OtherTicks => "the loop keeps time, but its holds are not in the proportions of the ticks; \
-                leave the ticks out to see what the holds suggest"
-                .into(),
-        }
-    }
 }
 
 /// Fits `ticks`, which may start at any pose. Whatever any likely turn of them allows survives.
@@ -101,12 +83,12 @@ fn fit_turn(observation: &Observation, pattern: Pattern, assumptions: Assumption
 
 /// The accounts in which the holds are in the proportions of the ticks.
 fn free_running(observation: &Observation, pattern: &Pattern, assumptions: Assumptions) -> Result<Accounts, NoFit> {
-    let constraints = Constraints::of(observation.segments(pattern), assumptions.lag());
+    let constraints = Constraints::new(observation.segments(pattern), assumptions.lag());
     if constraints.holds() == 0 {
         return Err(NoFit::TooFewChanges);
     }
     let frame = assumptions.frame(observation);
-    let accounts = Accounts::of(&constraints, frame, assumptions);
+    let accounts = Accounts::new(&constraints, frame, assumptions);
     if let Some(change) = speed::change(&constraints, accounts.as_ref(), frame, assumptions) {
         return Err(NoFit::SpeedChanges(change));
     }
@@ -197,8 +179,8 @@ impl Fit {
         self.accounts.unpaid.map_or(self.seen(), |unpaid| unpaid.hull(self.seen()))
     }
 
-    pub fn payback(&self) -> Payback {
-        self.accounts.payback
+    pub fn long_holds(&self) -> LongHolds {
+        self.accounts.long_holds
     }
 
     /// The stretches of changes that share a phase.

@@ -1,6 +1,6 @@
 //! Finds where the speed changes.
 
-use super::accounts::{Accounts, Payback};
+use super::accounts::{Accounts, LongHolds};
 use super::assumptions::Assumptions;
 use super::constraints::{Constraint, Constraints};
 use crate::base::{Bounds, Millis};
@@ -23,7 +23,9 @@ pub fn change(
     assumptions: Assumptions,
 ) -> Option<TwoSpeeds> {
     let on_time = |whole: &&Accounts| {
-        whole.clock.missed() == 0 && whole.payback == Payback::Seen && whole.clock.constraints.lag <= constraints.lag
+        whole.clock.missed() == 0
+            && whole.long_holds == LongHolds::PaidBack
+            && whole.clock.constraints.lag <= constraints.lag
     };
     let at = match whole.filter(on_time).map(|whole| whole.jumps.len()) {
         Some(0) => None,
@@ -33,7 +35,7 @@ pub fn change(
     }?;
     let side = |later: bool| {
         let side = constraints.filtered(|index| (index >= at) == later);
-        Accounts::of(&side, frame, assumptions)
+        Accounts::new(&side, frame, assumptions)
     };
     let (before, after) = (side(false)?, side(true)?);
     // A clock that wanders can stray a little by itself.

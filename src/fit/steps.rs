@@ -51,7 +51,7 @@ pub fn cut_at_pauses(constraints: &mut Constraints) -> Vec<usize> {
 
 impl Staircase {
     /// `None` if there is no hold to measure.
-    pub fn of(constraints: &Constraints, frame: f64) -> Option<Self> {
+    pub fn new(constraints: &Constraints, frame: f64) -> Option<Self> {
         let (usual, overall) = rough_periods(constraints, frame)?;
         // Three holds in four lie within 1.15 standard deviations, and a hold has the scatter of two changes.
         let errors = || constraints.spans(1).map(|(ticks, time)| (time - overall * ticks).abs());

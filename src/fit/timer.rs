@@ -47,9 +47,9 @@ pub fn reset_account(
     let accounts = match (ticks, free) {
         ([_], free) => free?.clone(),
         _ => {
-            let in_frames = Constraints::of(observation.segments(&whole), assumptions.lag());
-            let found = Accounts::of(&in_frames, assumptions.frame(observation), assumptions)?;
-            let all = Constraints::of(observation.segments(pattern), 0.0).all;
+            let in_frames = Constraints::new(observation.segments(&whole), assumptions.lag());
+            let found = Accounts::new(&in_frames, assumptions.frame(observation), assumptions)?;
+            let all = Constraints::new(observation.segments(pattern), 0.0).all;
             let constraints = Constraints { all, ..found.clock.constraints };
             let clock = Clock { constraints, steady: found.clock.steady.scaled(frames_per_tick), ..found.clock };
             Accounts {

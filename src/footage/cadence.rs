@@ -31,13 +31,13 @@ pub struct Cadence {
 
 /// A rate given in place of a file's own.
 #[derive(Clone, Copy)]
-pub struct Overrule {
+pub struct GivenRate {
     pub rate: Rate,
     /// One frame of it, in the file's units.
     frame: f64,
 }
 
-impl Overrule {
+impl GivenRate {
     /// How many frames on from the one before a picture is, `gap` later. A lost picture must keep its place.
     pub fn frames_in(self, gap: i64) -> f64 {
         // One unit more is only rounding.
@@ -72,7 +72,7 @@ impl Cadence {
     }
 
     /// In a file that stores pictures only `on_change`, the usual gap is a pose and not a frame.
-    pub fn overruled(&self, rate: Rate, on_change: bool) -> Overrule {
+    pub fn overruled(&self, rate: Rate, on_change: bool) -> GivenRate {
         let gaps = || self.gaps.iter().map(|&gap| gap as f64);
         let middle = median(gaps()).filter(|&middle| middle > 0.0);
         let usual = middle.and_then(|middle| mean(gaps().filter(|gap| (gap - middle).abs() <= 1.0)));
@@ -83,7 +83,7 @@ impl Cadence {
             _ if on_change => self.grid() / self.unit,
             Some(usual) => usual,
         };
-        Overrule { rate, frame }
+        GivenRate { rate, frame }
     }
 
     /// For a file whose times are to be believed: whether its delays may have been rounded.

@@ -14,13 +14,11 @@ pub struct Arrival {
     pub key: bool,
     /// Something went wrong since the one before.
     pub faulty: bool,
-    /// It was not decoded, and the one before stands in for it.
-    pub left_out: bool,
 }
 
 pub struct Frames {
     pub container: Container,
-    pub decoder: decoder::Video,
+    decoder: decoder::Video,
     threads: usize,
     drained: bool,
     pub met_a_join: bool,
@@ -51,12 +49,7 @@ impl Frames {
                     self.corrupt.retain(|&time| time > now);
                     let faulty =
                         faults > 0 || self.corrupt.len() < marked || frame.is_corrupt() || frame.has_decode_errors();
-                    return Some(Arrival {
-                        timestamp: frame.timestamp(),
-                        key: frame.is_key(),
-                        faulty,
-                        left_out: false,
-                    });
+                    return Some(Arrival { timestamp: frame.timestamp(), key: frame.is_key(), faulty });
                 }
                 Err(ffmpeg::Error::Eof) => return None,
                 Err(ffmpeg::Error::Other { errno: ffmpeg::error::EAGAIN }) if self.drained => return None,

@@ -125,6 +125,22 @@ impl Planar {
         Picture { size: self.size, planes: [Plane { data: luma, stride: width }, half(u), half(v)] }
     }
 
+    /// Paints `region`, which lies inside it, black.
+    pub fn blank_out(&mut self, region: Region) {
+        let ([width, height], half) = (self.size, region.within(Region::whole(self.size), 2));
+        let (columns, colour) = (width.div_ceil(2), width.div_ceil(2) * height.div_ceil(2));
+        let planes = [
+            (0, width, region, 16),
+            (width * height, columns, half, 128),
+            (width * height + colour, columns, half, 128),
+        ];
+        for (start, stride, part, level) in planes {
+            for y in part.y..part.bottom() {
+                self.bytes[(start + y * stride + part.x) as usize..][..part.width as usize].fill(level);
+            }
+        }
+    }
+
     /// By BT.601, studio range.
     pub fn from_rgb(rgb: &RgbImage) -> Self {
         let (width, height) = rgb.dimensions();

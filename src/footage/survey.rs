@@ -28,7 +28,7 @@ pub struct Return {
 }
 
 impl Survey {
-    pub fn of(read: impl FnOnce(&mut Visitor) -> Result<Timeline>) -> Self {
+    pub fn new(read: impl FnOnce(&mut Visitor) -> Result<Timeline>) -> Self {
         let (mut times, mut pictures) = (Vec::new(), Vec::new());
         // What stops this reading will stop the real one too, and be reported there.
         let _ = read(&mut |picture, stamp, _| {

@@ -4,6 +4,9 @@ use super::limits::check_count;
 use crate::base::{Millis, Rate, Result, median};
 use serde::{Deserialize, Serialize};
 
+/// A damaged picture can be the reference of this many that are shown before it.
+pub const REORDER_DEPTH: usize = 8;
+
 #[derive(Clone, Copy, Debug)]
 pub struct Stamp {
     /// Since the recording's first picture. Always later than the stamp before.
@@ -23,8 +26,6 @@ pub struct Timeline {
     pub doubt: Option<ClockDoubt>,
     /// The file is an animation that holds one pass, and a warning lists its delays.
     pub one_pass: bool,
-    /// The times of pictures that were not decoded. Each was handed on as a copy of the one before.
-    pub left_out: Vec<Millis>,
 }
 
 /// A file's times may not be those of its capture.

@@ -1,21 +1,18 @@
 //! Decodes a video in order, stamping each picture with its own time and noting damage.
 
-use super::cadence::{Medium, Overrule};
+use super::cadence::{GivenRate, Medium};
 use super::container::undecodable;
 use super::converter::Converter;
 use super::excerpt::{Excerpt, Threads, Visitor};
 use super::frames::{Arrival, Frames};
 use super::limits::{check_count, check_size};
 use super::orientation::Orientation;
-use super::sifting::{self, Sieve, Sifter};
-use super::timeline::{Stamp, Timeline};
+use super::timeline::{REORDER_DEPTH, Stamp, Timeline};
 use crate::base::{Error, Millis, Rate, Result};
 use ffmpeg_next::frame;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-/// A damaged picture can be the reference of this many that are shown before it.
-const REORDER_DEPTH: usize = 8;
 /// Some containers seek to a packet rather than to a keyframe, so start this much early.
 const SEEK_LEAD: Millis = Millis(10_000.0);
 /// The others go by when a keyframe is decoded, which may be this long before it is shown.
@@ -23,14 +20,14 @@ const EXACT_SEEK_LEAD: Millis = Millis(500.0);
 /// A file may declare this much more than it holds without being cut short.
 const LENGTH_SLACK: Millis = Millis(500.0);
 /// Each thread holds pictures of its own, and more than this buy little.
-pub const MAX_THREADS: usize = 8;
+const MAX_THREADS: usize = 8;
 
 /// Pixels that are said to be wider or taller than this many times square are a fault of the file's.
 const MOST_STRETCH: f64 = 4.0;
 
 pub struct Video<'a> {
     path: &'a Path,
-    overrule: Option<Overrule>,
+    overrule: Option<GivenRate>,
     /// Once a reading has met joined segments, later ones use one thread, which takes them for no damage.
     has_joins: AtomicBool,
     /// The first picture's timestamp.
@@ -83,7 +80,7 @@ impl<'a> Video<'a> {
         })
     }
 
-    pub fn overruled(self, overrule: Option<Overrule>) -> Self {
+    pub fn overruled(self, overrule: Option<GivenRate>) -> Self {
         Self { overrule, ..self }
     }
 
@@ -110,11 +107,6 @@ impl<'a> Video<'a> {
         Some(self.keyframe_before(time - EXACT_SEEK_LEAD)? + EXACT_SEEK_LEAD)
     }
 
-    /// Whether it has pictures that no other is decoded from, and that can be passed over.
-    pub fn can_be_sifted(&self) -> bool {
-        self.size == self.stored_size && Frames::open(self.path, 1).is_ok_and(sifting::is_possible)
-    }
-
     pub fn start(&self, excerpt: Excerpt, threads: Threads) -> Start {
         // With --fps a picture's time is its index, which only reading from the start can tell.
         let lead = if self.seekable_length.is_some() { EXACT_SEEK_LEAD } else { SEEK_LEAD };
@@ -129,16 +121,8 @@ impl<'a> Video<'a> {
         Start { seek, threads: if is_shared { (cores() + 1).min(MAX_THREADS) } else { 1 } }
     }
 
-    /// With a `sieve`, the pictures that cannot matter to it are not decoded.
-    pub fn read(
-        &self,
-        excerpt: Excerpt,
-        start: Start,
-        sieve: Option<&dyn Sieve>,
-        visit: &mut Visitor,
-    ) -> Result<Timeline> {
-        let mut frames = Frames::open(self.path, if sieve.is_some() { 1 } else { start.threads })?;
-        let mut sifter = sieve.map(|sieve| Sifter::new(sieve, self.size));
+    pub fn read(&self, excerpt: Excerpt, start: Start, visit: &mut Visitor) -> Result<Timeline> {
+        let mut frames = Frames::open(self.path, start.threads)?;
         let unit = frames.container.unit();
         let declared_frame = self.overrule.map_or(self.declared_frame, |overrule| overrule.rate.frame());
         let from = excerpt.from.unwrap_or_default();
@@ -152,10 +136,7 @@ impl<'a> Video<'a> {
         let mut frame = frame::Video::empty();
         let (mut index, mut last, mut shift) = (0.0, None::<Millis>, Millis(0.0));
         let (mut damaged, mut was_key, mut size) = (false, true, self.stored_size);
-        while let Some(Arrival { timestamp, key, faulty, left_out }) = match &mut sifter {
-            Some(sifter) => sifter.next(&mut frames, &mut frame)?,
-            None => frames.next(&mut frame),
-        } {
+        while let Some(Arrival { timestamp, key, faulty }) = frames.next(&mut frame) {
             self.has_joins.fetch_or(frames.met_a_join, Ordering::Relaxed);
             let expected = last.map_or(Millis(0.0), |last| last + declared_frame);
             let stamps = std::mem::replace(&mut last_stamp, timestamp).zip(timestamp);
@@ -196,7 +177,6 @@ impl<'a> Video<'a> {
             }
             let stamp = Stamp { time, key, damaged: damaged || joined };
             timeline.push(stamp)?;
-            timeline.left_out.extend(left_out.then_some(time));
             visit(&converter.picture(&frame)?, stamp, (time - from).0 / length)?;
         }
         if let (true, Some(last), Some(declared)) =
@@ -223,6 +203,6 @@ impl<'a> Video<'a> {
     }
 }
 
-pub fn cores() -> usize {
+fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
 }

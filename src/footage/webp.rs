@@ -1,6 +1,6 @@
 //! An animated WebP, which FFmpeg does not decode.
 
-use super::cadence::{Cadence, Medium, NO_DELAY, OPENING, Overrule};
+use super::cadence::{Cadence, GivenRate, Medium, NO_DELAY, OPENING};
 use super::excerpt::{Excerpt, Visitor};
 use super::limits::{check_count, check_size};
 use super::picture::{Planar, over_grey};
@@ -48,7 +48,7 @@ impl<'a> Webp<'a> {
         median(self.delays.iter().map(|&delay| delay as f64)).map_or(Rate::SIXTY.frame(), Millis)
     }
 
-    pub fn read(&self, excerpt: Excerpt, overrule: Option<Overrule>, visit: &mut Visitor) -> Result<Timeline> {
+    pub fn read(&self, excerpt: Excerpt, overrule: Option<GivenRate>, visit: &mut Visitor) -> Result<Timeline> {
         let (unit, mut reached) = (overrule.map_or(Millis(1.0), |overrule| overrule.rate.frame()), 0.0);
         let start_of = |&delay: &i64| {
             let next = reached + overrule.map_or(delay as f64, |overrule| overrule.frames_in(delay));

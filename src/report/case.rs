@@ -20,10 +20,10 @@ pub fn answer(findings: &Findings) -> Answer {
         (Err(_), [only]) if let Some(updates) = only.updates() => {
             ("Time between new pictures", Some(updates.period), wording::updates(updates))
         }
-        (Err(why), [only]) if only.animation.loop_time.is_some() => {
-            ("Loop; no single period", only.animation.loop_time, wording::sentence(why))
+        (Err(why), [only]) if only.subject().loop_time.is_some() => {
+            ("Loop; no single period", only.subject().loop_time, wording::sentence(&super::no_period::explained(why)))
         }
-        (Err(why), _) => ("Period", None, wording::sentence(why)),
+        (Err(why), _) => ("Period", None, wording::sentence(&super::no_period::explained(why))),
     };
     Answer { label, interval, about }
 }
@@ -36,7 +36,7 @@ pub fn is_about_updates(findings: &Findings) -> bool {
 /// What must be true for the answer to be, as clauses.
 pub fn assumptions(findings: &Findings) -> Vec<String> {
     let mut all: Vec<String> = Vec::new();
-    let is_timed = |found: &&RecordingFindings| findings.period.is_ok() && found.animation.period.is_ok();
+    let is_timed = |found: &&RecordingFindings| findings.period.is_ok() && found.subject().period.is_ok();
     let timed = Vec::from_iter(findings.recordings.iter().filter(is_timed));
     let kinds: [fn(&RecordingFindings) -> Option<String>; 4] = [ticks, drawing, timer, jumps];
     let of_timing = kinds.iter().flat_map(|kind| timed.iter().filter_map(|found| kind(found)));
@@ -48,12 +48,12 @@ pub fn assumptions(findings: &Findings) -> Vec<String> {
 
 fn ticks(found: &RecordingFindings) -> Option<String> {
     let settings = &found.recording.settings;
-    Some(match (wording::ticks(&found.animation), &found.animation.name) {
+    Some(match (wording::ticks(&found.subject()), &found.subject().name) {
         (None, _) => "the ticks and frames were counted rightly".into(),
-        _ if found.animation.inferred => "every pose lasts a whole number of ticks".into(),
+        _ if found.subject().inferred => "every pose lasts a whole number of ticks".into(),
         _ if settings.sheet.is_some() => "the game was built from this sheet".into(),
         (Some(_), Some(name)) => {
-            let ticks = shortest_repeat(found.animation.ticks.as_deref()?);
+            let ticks = shortest_repeat(found.subject().ticks.as_deref()?);
             format!("the poses of the {name} last {} ticks, as its ACT says", text::commas(ticks))
         }
         (Some(ticks), None) => format!(

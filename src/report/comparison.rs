@@ -90,7 +90,7 @@ impl<'a> Compared<'a> {
     fn twins(&self) -> impl Iterator<Item = ([&'a RecordingFindings; 2], &Twins)> {
         let both = |twins: &Twins| [0, 1].map(|side| &self.all[side][twins.sides[side]]);
         let all = self.comparison.twins.iter().map(move |twins| (both(twins), twins));
-        all.filter(|(both, _)| both.iter().all(|found| found.animation.region.is_some()))
+        all.filter(|(both, _)| both.iter().all(|found| found.subject().region.is_some()))
     }
 
     /// For scenes with no loop to time.
@@ -117,8 +117,8 @@ impl<'a> Compared<'a> {
                 let (found, role) = (both[side], ROLES[side].to_lowercase());
 
                 PoseCell {
-                    name: found.animation.options(&format!("{role}-")).unwrap_or_default(),
-                    hold: found.animation.loop_time.map_or_else(String::new, wording::interval),
+                    name: found.subject().options(&format!("{role}-")).unwrap_or_default(),
+                    hold: found.subject().loop_time.map_or_else(String::new, wording::interval),
                     thumbnail: found.pictures.as_ref().and_then(|seen| seen.poses.first()).map(picture::data_url),
                 }
             }),
@@ -154,8 +154,8 @@ impl<'a> Compared<'a> {
             json!({
                 "path": found.recording.name,
                 "blake3": found.hash,
-                "region": found.animation.region,
-                "loop_ms": found.animation.loop_time,
+                "region": found.subject().region,
+                "loop_ms": found.subject().loop_time,
                 "update_ms": found.updates().map(|updates| updates.period),
                 "warnings": found.warnings,
             })
@@ -173,7 +173,7 @@ impl<'a> Compared<'a> {
             "original": side(self.sides[0]),
             "port": side(self.sides[1]),
             "pairs": self.twins().map(|([original, port], twins)| {
-                json!({"original": original.animation.region, "port": port.animation.region, "ratio": twins.ratio})
+                json!({"original": original.subject().region, "port": port.subject().region, "ratio": twins.ratio})
             }).collect::<Value>(),
             "poses": poses.collect::<Value>(),
             "ambiguous": self.comparison.loops.as_ref().is_some_and(|loops| loops.alignment.ambiguous),
@@ -210,7 +210,7 @@ impl<'a> Compared<'a> {
             found.warnings.iter().map(|warning| text::plain(&format!("{}: {warning}", found.recording.name)))
         });
         let rows = self.pairs().map(|(pair, stays)| PoseRow {
-            cells: [0, 1].map(|side| stays[side].map(|stay| PoseCell::of(stay, self.sides[side]))),
+            cells: [0, 1].map(|side| stays[side].map(|stay| PoseCell::new(stay, self.sides[side]))),
             difference: describe(pair.difference),
             differs: pair.differs(),
         });
@@ -219,7 +219,7 @@ impl<'a> Compared<'a> {
             name: text::plain(&found.recording.name),
             hash: &found.hash,
             frame: found.pictures.as_ref().map(|seen| {
-                (picture::data_url(&seen.still), found.animation.region.map(|region| page::place(region, seen.size)))
+                (picture::data_url(&seen.still), found.subject().region.map(|region| page::place(region, seen.size)))
             }),
             facts: facts(found),
         });
@@ -236,7 +236,7 @@ impl<'a> Compared<'a> {
                 wide_url: url(figure.svg()),
                 narrow_url: url(figure.narrow_svg()),
             }),
-            show: self.comparison.loops.as_ref().and_then(|loops| Show::of_twins(self.sides, loops)),
+            show: self.comparison.loops.as_ref().and_then(|loops| Show::from_twins(self.sides, loops)),
             twins: self.twin_rows(),
             rows: rows.collect(),
             sides: sides.collect(),
@@ -246,7 +246,7 @@ impl<'a> Compared<'a> {
 }
 
 impl PoseCell {
-    fn of(stay: Stay, found: &RecordingFindings) -> Self {
+    fn new(stay: Stay, found: &RecordingFindings) -> Self {
         let thumbnail = stay.pose().zip(found.pictures.as_ref()).and_then(|(pose, seen)| seen.poses.get(pose as usize));
         let hold = format!("{:.0} ± {:.0} ms", stay.hold.0, stay.error().0.ceil());
         Self { name: stay.name(), hold, thumbnail: thumbnail.map(picture::data_url) }

@@ -43,7 +43,7 @@ pub struct Figures {
 }
 
 impl Figures {
-    pub fn of(findings: &Findings) -> Result<Self> {
+    pub fn new(findings: &Findings) -> Result<Self> {
         let models = (0..findings.claims.len()).filter(|&index| model::is_model(&findings.claims[index]));
         let topics: Vec<Topic> = (0..findings.recordings.len().min(MOST_ILLUSTRATED))
             .flat_map(|index| [Topic::Detector(index), Topic::Pacing(index)])
@@ -52,7 +52,7 @@ impl Figures {
             .collect();
         let illustrated = findings.recordings.par_iter().take(MOST_ILLUSTRATED);
         let (plots, stills): (Result<_>, _) = rayon::join(
-            || topics.into_par_iter().filter_map(|topic| DrawnFigure::of(findings, topic)).collect(),
+            || topics.into_par_iter().filter_map(|topic| DrawnFigure::new(findings, topic)).collect(),
             || illustrated.map(|found| Some(picture::data_url(&found.pictures.as_ref()?.still))).collect(),
         );
         Ok(Self { plots: plots?, stills })
@@ -68,12 +68,12 @@ impl Figures {
 }
 
 impl DrawnFigure {
-    fn of(findings: &Findings, topic: Topic) -> Option<Result<Self>> {
+    fn new(findings: &Findings, topic: Topic) -> Option<Result<Self>> {
         let (stem, figure) = match topic {
             Topic::Summary => ("summary".to_owned(), summary::figure(findings)),
             Topic::Divergence => ("divergence".to_owned(), divergence::figure(findings)?),
             Topic::Elimination => ("elimination".to_owned(), elimination::figure(findings)?),
-            Topic::Holds => ("holds".to_owned(), holds::HoldsTable::of(findings)?.figure()),
+            Topic::Holds => ("holds".to_owned(), holds::HoldsTable::new(findings)?.figure()),
             Topic::Model(index) => (numbered("model", index, findings.claims.len()), model::figure(findings, index)?),
             Topic::Pacing(index) => {
                 (numbered("pacing", index, findings.recordings.len()), pacing::figure(&findings.recordings[index])?)

@@ -1,77 +1,158 @@
 //! The result as scripts read it. Every key here is promised for good.
 
 use super::names::VERSION;
-use crate::analysis::findings::{Animation, Findings, Judgement, RecordingFindings, Stretch};
+use super::no_period;
+use crate::analysis::findings::{Animation, Findings, Judgement, RecordingFindings};
 use crate::base::Millis;
+use crate::base::{Bounds, Region};
 use crate::timing::Trouble;
+use crate::timing::Verdict;
+use serde::Serialize;
 use serde_json::{Value, json};
 
 pub const FORMAT: u32 = 1;
 
+#[derive(Serialize)]
+struct Document<'a> {
+    format: u32,
+    version: &'a str,
+    title: &'a str,
+    period_ms: Option<Bounds>,
+    no_period: Option<String>,
+    remarks: Vec<String>,
+    claims: Vec<Claim<'a>>,
+    recordings: Vec<Recording<'a>>,
+}
+
+#[derive(Serialize)]
+pub struct Claim<'a> {
+    name: &'a str,
+    verdict: Verdict,
+    expect: Option<Verdict>,
+    first_divergence_ms: Option<Millis>,
+    reason: &'a str,
+}
+
+#[derive(Serialize)]
+struct Recording<'a> {
+    path: &'a str,
+    blake3: &'a str,
+    frames: Option<u64>,
+    #[serde(flatten)]
+    first: Subject<'a>,
+    others: Vec<Subject<'a>>,
+    set_aside: Vec<SetAside>,
+    stretches: Vec<Stretch>,
+    update_ms: Option<Bounds>,
+    updates_undrawn: Option<u32>,
+    no_update: Option<&'static str>,
+    lost_ms: Option<Millis>,
+    warnings: &'a [String],
+    changes: Vec<Change>,
+}
+
+#[derive(Serialize)]
+struct Subject<'a> {
+    name: Option<&'a str>,
+    region: Option<Region>,
+    /// Whole numbers have no point.
+    ticks: Option<Vec<Value>>,
+    period_ms: Option<Bounds>,
+    loop_ms: Option<Bounds>,
+    pose_holds_ms: &'a [Millis],
+    tick_guesses: &'a [Vec<u32>],
+}
+
+#[derive(Serialize)]
+struct SetAside {
+    reason: &'static str,
+    from_ms: Millis,
+    to_ms: Millis,
+    lost_ms: Option<Millis>,
+}
+
+#[derive(Serialize)]
+struct Stretch {
+    from_ms: Millis,
+    to_ms: Millis,
+    region: Region,
+    /// Its name, or else its number.
+    clip: Value,
+    used: bool,
+}
+
+#[derive(Serialize)]
+struct Change {
+    frame: Option<u64>,
+    time_ms: Millis,
+    pose: Option<u32>,
+}
+
 pub fn result(findings: &Findings) -> String {
-    document(&json!({
-        "format": FORMAT,
-        "version": VERSION,
-        "title": findings.title,
-        "period_ms": findings.period.as_ref().ok(),
-        "no_period": findings.period.as_ref().err(),
-        "remarks": findings.remarks,
-        "claims": findings.claims.iter().map(claim).collect::<Value>(),
-        "recordings": findings.recordings.iter().map(recording).collect::<Value>(),
+    document(&json!(Document {
+        format: FORMAT,
+        version: VERSION,
+        title: &findings.title,
+        period_ms: findings.period.as_ref().ok().copied(),
+        no_period: findings.period.as_ref().err().map(no_period::explained),
+        remarks: no_period::remarks(findings),
+        claims: findings.claims.iter().map(claim).collect(),
+        recordings: findings.recordings.iter().map(recording).collect(),
     }))
 }
 
-pub fn claim(claim: &Judgement) -> Value {
-    json!({
-        "name": claim.name,
-        "verdict": claim.verdict,
-        "expect": claim.expect,
-        "first_divergence_ms": claim.first_divergence,
-        "reason": claim.reason,
-    })
+pub fn claim(claim: &Judgement) -> Claim<'_> {
+    let Judgement { name, verdict, expect, first_divergence, reason, .. } = claim;
+    Claim { name, verdict: *verdict, expect: *expect, first_divergence_ms: *first_divergence, reason }
 }
 
-fn recording(found: &RecordingFindings) -> Value {
-    let mut value = json!({"path": found.recording.name, "blake3": found.hash, "frames": found.frames});
-    add_animation(&mut value, &found.animation);
-    value["others"] = found
-        .others
-        .iter()
-        .map(|other| {
-            let mut value = json!({});
-            add_animation(&mut value, other);
-            value
-        })
-        .collect();
-    let set_aside = found.set_aside.iter();
-    value["set_aside"] = set_aside
-        .map(|span| json!({"reason": trouble(span.reason), "from_ms": span.from, "to_ms": span.to, "lost_ms": span.lost()}))
-        .collect();
-    let stretch = |stretch: &Stretch| {
-        let clip = found.clip_name(stretch.clip).map_or(json!(stretch.clip), |name| json!(name));
-        json!({"from_ms": stretch.from, "to_ms": stretch.to, "region": stretch.region, "clip": clip, "used": stretch.used})
-    };
-    value["stretches"] = found.stretches.iter().map(stretch).collect();
-    value["update_ms"] = json!(found.updates().map(|updates| updates.period));
-    value["updates_undrawn"] = json!(found.updates().map(|updates| updates.undrawn.iter().sum::<u32>()));
-    value["no_update"] = json!(found.updates.as_ref().and_then(|updates| Some(updates.as_ref().err()?.explained())));
-    value["lost_ms"] = json!(found.lost());
-    value["warnings"] = json!(found.warnings);
-    let changes = found.observation.changes.iter();
-    value["changes"] =
-        changes.map(|change| json!({"frame": change.frame, "time_ms": change.time, "pose": change.pose})).collect();
-    value
+fn recording(found: &RecordingFindings) -> Recording<'_> {
+    let set_aside = found.set_aside.iter().map(|span| SetAside {
+        reason: trouble(span.reason),
+        from_ms: span.from,
+        to_ms: span.to,
+        lost_ms: span.lost(),
+    });
+    let stretches = found.stretches.iter().map(|stretch| Stretch {
+        from_ms: stretch.from,
+        to_ms: stretch.to,
+        region: stretch.region,
+        clip: found.clip_name(stretch.clip).map_or(json!(stretch.clip), |name| json!(name)),
+        used: stretch.used,
+    });
+    let changes = found.observation.changes.iter().map(|change| Change {
+        frame: change.frame,
+        time_ms: change.time,
+        pose: change.pose,
+    });
+    Recording {
+        path: &found.recording.name,
+        blake3: &found.hash,
+        frames: found.frames,
+        first: subject(found.subject()),
+        others: found.others().iter().map(subject).collect(),
+        set_aside: set_aside.collect(),
+        stretches: stretches.collect(),
+        update_ms: found.updates().map(|updates| updates.period),
+        updates_undrawn: found.updates().map(|updates| updates.undrawn.iter().sum()),
+        no_update: found.updates.as_ref().and_then(|updates| Some(updates.as_ref().err()?.explained())),
+        lost_ms: found.lost(),
+        warnings: &found.warnings,
+        changes: changes.collect(),
+    }
 }
 
-fn add_animation(value: &mut Value, animation: &Animation) {
+fn subject(animation: &Animation) -> Subject<'_> {
     let whole_if_so = |&count: &f64| if count.fract() == 0.0 { json!(count as u64) } else { json!(count) };
-    value["name"] = json!(animation.name);
-    value["region"] = json!(animation.region);
-    value["ticks"] = json!(animation.ticks.as_ref().map(|ticks| ticks.iter().map(whole_if_so).collect::<Value>()));
-    value["period_ms"] = json!(animation.period.as_ref().ok());
-    value["loop_ms"] = json!(animation.loop_time);
-    value["pose_holds_ms"] = animation.pose_holds.iter().map(|&Millis(ms)| ms).collect();
-    value["tick_guesses"] = json!(animation.tick_guesses);
+    Subject {
+        name: animation.name.as_deref(),
+        region: animation.region,
+        ticks: animation.ticks.as_ref().map(|ticks| ticks.iter().map(whole_if_so).collect()),
+        period_ms: animation.period.as_ref().ok().copied(),
+        loop_ms: animation.loop_time,
+        pose_holds_ms: &animation.pose_holds,
+        tick_guesses: &animation.tick_guesses,
+    }
 }
 
 fn trouble(trouble: Trouble) -> &'static str {

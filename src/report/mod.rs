@@ -5,6 +5,7 @@ pub mod comparison;
 mod figures;
 pub mod json;
 pub mod names;
+pub mod no_period;
 mod page;
 mod picture;
 mod player;
@@ -25,11 +26,11 @@ use std::path::{Path, PathBuf};
 /// Writes index.html, result.json, summary.md, the events and the plots. `command` is what reproduces them.
 pub fn write(folder: &Path, findings: &Findings, command: &str) -> Result<()> {
     refuse_to_replace_an_input(folder, findings)?;
-    let (figures, data) = rayon::join(|| Figures::of(findings), || data_files(findings));
+    let (figures, data) = rayon::join(|| Figures::new(findings), || data_files(findings));
     let figures = figures?;
     let names: Vec<&str> = data.iter().map(|(name, _)| name.as_str()).collect();
     let markdown = case::markdown(findings, command);
-    let page = page::of(findings, &figures, &names, command, &markdown)?;
+    let page = page::render(findings, &figures, &names, command, &markdown)?;
     let texts = [("summary.md", markdown), ("index.html", page)];
     // The page goes last, and stands alone, so that an interrupted run leaves the last one whole.
     let files = figures.into_files().chain(data).chain(texts.map(|(name, text)| (name.to_owned(), text.into_bytes())));

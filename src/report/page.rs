@@ -48,7 +48,7 @@ pub struct ClaimView {
 }
 
 impl ClaimView {
-    pub fn of(claim: &Judgement) -> Self {
+    pub fn new(claim: &Judgement) -> Self {
         let (verdict, unmet) = (values::word(claim.verdict), wording::unmet(claim).map(values::word));
         Self { name: text::plain(&claim.name), verdict, reason: text::plain(&claim.reason), unmet }
     }
@@ -81,7 +81,7 @@ struct Outline {
     options: String,
 }
 
-pub fn of(
+pub fn render(
     findings: &Findings,
     figures: &Figures,
     data_files: &[&str],
@@ -101,20 +101,20 @@ pub fn of(
         subject: findings
             .recordings
             .iter()
-            .find_map(|found| found.animation.name.as_deref())
+            .find_map(|found| found.subject().name.as_deref())
             .map_or("as recorded".into(), text::plain),
-        show: Show::of_claims(findings).filter(|show| show.has_rivals() || !case::is_about_updates(findings)),
+        show: Show::from_claims(findings).filter(|show| show.has_rivals() || !case::is_about_updates(findings)),
         assumptions: case::assumptions(findings).iter().map(|clause| text::plain(clause)).collect(),
         markdown,
-        remarks: findings.remarks.iter().map(|remark| text::plain(remark)).collect(),
+        remarks: super::no_period::remarks(findings).iter().map(|remark| text::plain(remark)).collect(),
         warnings: wording::warnings(findings),
-        claims: findings.claims.iter().map(ClaimView::of).collect(),
+        claims: findings.claims.iter().map(ClaimView::new).collect(),
         divergence: figures.on(Topic::Divergence),
         models: (0..findings.claims.len()).filter_map(|index| figures.on(Topic::Model(index))).collect(),
         pacing: (0..findings.recordings.len()).filter_map(|index| figures.on(Topic::Pacing(index))).collect(),
         elimination: figures.on(Topic::Elimination),
-        holds: holds::HoldsTable::of(findings).zip(figures.on(Topic::Holds)),
-        recordings: recordings.map(|(index, found)| RecordingView::of(found, index, figures)).collect(),
+        holds: holds::HoldsTable::new(findings).zip(figures.on(Topic::Holds)),
+        recordings: recordings.map(|(index, found)| RecordingView::new(found, index, figures)).collect(),
         has_pictures: figures.stills.iter().any(Option::is_some),
         command,
         data_files,
@@ -126,14 +126,21 @@ pub fn rendered(template: &impl Template) -> Result<String> {
 }
 
 impl<'a> RecordingView<'a> {
-    fn of(found: &'a RecordingFindings, index: usize, figures: &'a Figures) -> Self {
+    fn new(found: &'a RecordingFindings, index: usize, figures: &'a Figures) -> Self {
         let mut facts = wording::facts(found);
-        facts.extend(found.animation.period.as_ref().err().map(|why| ("No period", wording::sentence(why))));
+        facts.extend(
+            found
+                .subject()
+                .period
+                .as_ref()
+                .err()
+                .map(|why| ("No period", wording::sentence(&super::no_period::explained(why)))),
+        );
         let url = figures.stills.get(index).and_then(Option::as_deref);
         let still = found.pictures.as_ref().zip(url).map(|(pictures, url)| {
             let outline =
                 |region, timing, options| Outline { region, place: place(region, pictures.size), timing, options };
-            let boxes = found.animations().filter_map(|animation| {
+            let boxes = found.subjects.iter().filter_map(|animation| {
                 Some(outline(animation.region?, wording::timing(animation), animation.options("")?))
             });
             let motion = pictures.motion.iter().map(|&region| outline(region, String::new(), String::new()));

@@ -20,13 +20,13 @@ const MOST_PICTURES: usize = 64;
 pub struct Show {
     /// Sets of poses, as data URLs.
     pictures: Vec<Vec<String>>,
-    reels: Vec<Reel>,
+    reels: Vec<Strip>,
     /// A gap this small is only rounding to frames, in ms.
     allowed: f64,
 }
 
 #[derive(Serialize)]
-struct Reel {
+struct Strip {
     name: String,
     colour: String,
     /// Which set of poses.
@@ -39,7 +39,7 @@ struct Reel {
 
 impl Show {
     /// The recording that has most to say of the claims, beside what each predicts.
-    pub fn of_claims(findings: &Findings) -> Option<Self> {
+    pub fn from_claims(findings: &Findings) -> Option<Self> {
         let claims = |recording: usize| {
             let count = findings.recordings[recording].observation.changes.len();
             let of_it = move |claim: &'_ Judgement| {
@@ -65,7 +65,7 @@ impl Show {
         let (found, claims) = (&findings.recordings[recording], claims(recording));
         let shown = stretch(&found.observation.changes, claims.iter().find_map(|claim| claim.2.departure))?;
         let changes = &found.observation.changes[shown.clone()];
-        let recorded = Reel::new("Recorded", None, 0, changes.iter().map(|change| (change.time, pose(change))));
+        let recorded = Strip::new("Recorded", None, 0, changes.iter().map(|change| (change.time, pose(change))));
         let predicted = |&(nth, claim, drift): &(usize, &Judgement, &Drift)| {
             let points = &drift.points[shown.clone()];
             let name = format!("{}: {}", text::shortened(&claim.name, 40), values::word(claim.verdict));
@@ -77,9 +77,9 @@ impl Show {
                 }
                 false => drift.predicted.iter().filter(during).take(2 * MOST_CHANGES).copied().collect(),
             };
-            Reel {
+            Strip {
                 behind: points.iter().map(|&(time, error)| (whole(time), -whole(error))).collect(),
-                ..Reel::new(&name, Some(nth), 0, poses)
+                ..Strip::new(&name, Some(nth), 0, poses)
             }
         };
         let reels = std::iter::once(recorded).chain(claims.iter().take(MOST_CLAIMS).map(predicted)).collect();
@@ -88,7 +88,7 @@ impl Show {
     }
 
     /// An original and its port, both started on a matching pose.
-    pub fn of_twins(sides: [&RecordingFindings; 2], loops: &Loops) -> Option<Self> {
+    pub fn from_twins(sides: [&RecordingFindings; 2], loops: &Loops) -> Option<Self> {
         let [original, port] = [&loops.original, &loops.port];
         let starts = loops.start()?;
         let lap = (0..8).find(|lap| {
@@ -101,7 +101,7 @@ impl Show {
             let cycle = [original, port][side];
             let first = starts[side] + lap * cycle.stays.len() as u64;
             let (start, changes) = (cycle.time_of(first)?, cycle.changes.iter().filter(|change| change.step >= first));
-            Some(Reel::new(
+            Some(Strip::new(
                 name,
                 style,
                 side,
@@ -109,7 +109,7 @@ impl Show {
             ))
         };
         let behind = loops.drift().iter().take(MOST_CHANGES).map(|&(time, gap)| (whole(time), whole(gap))).collect();
-        let reels = vec![reel(0, "Original", None)?, Reel { behind, ..reel(1, "Port", Some(1))? }];
+        let reels = vec![reel(0, "Original", None)?, Strip { behind, ..reel(1, "Port", Some(1))? }];
         Some(Self { pictures: sides.map(pictures).to_vec(), reels, allowed: sides[0].frame.0 + sides[1].frame.0 })
     }
 
@@ -126,7 +126,7 @@ impl Show {
     }
 }
 
-impl Reel {
+impl Strip {
     fn new(name: &str, style: Option<usize>, pictures: usize, poses: impl IntoIterator<Item = (Millis, u32)>) -> Self {
         let colour = style.map_or(super::plot::figure::INK, |nth| Style::nth(nth).colour);
         let colour = format!("#{:02x}{:02x}{:02x}", colour.0, colour.1, colour.2);

@@ -31,7 +31,7 @@ pub struct Checked {
 }
 
 impl Checked {
-    pub fn of(findings: Findings, report: Option<String>) -> Self {
+    pub fn new(findings: Findings, report: Option<String>) -> Self {
         let warnings = wording::warnings(&findings);
         let claims = findings.claims.into_iter().map(|claim| Judgement { drifts: Vec::new(), ..claim }).collect();
         Self { title: text::plain(&findings.title), period: findings.period.ok(), claims, warnings, report }
@@ -42,7 +42,7 @@ impl Checked {
     }
 
     fn claim_views(&self) -> Vec<ClaimView> {
-        self.claims.iter().map(ClaimView::of).collect()
+        self.claims.iter().map(ClaimView::new).collect()
     }
 
     /// Any name is safe in a link once every unusual byte is escaped.
@@ -118,7 +118,7 @@ impl Suite {
                 "path": entry.folder,
                 "error": entry.outcome.as_ref().err().map(Error::to_string),
                 "period_ms": checked.and_then(|checked| checked.period),
-                "claims": checked.iter().flat_map(|checked| &checked.claims).map(json::claim).collect::<Value>(),
+                "claims": checked.iter().flat_map(|checked| &checked.claims).map(json::claim).collect::<Vec<_>>(),
             })
         };
         json::document(&json!({

@@ -1,5 +1,6 @@
 //! The findings as a terminal shows them: the evidence first and the answer last, where the eye lands.
 
+use super::no_period;
 use super::wording;
 use crate::analysis::findings::Findings;
 use crate::base::{text, values};
@@ -33,7 +34,7 @@ impl Terminal {
     }
 }
 
-pub fn of(findings: &Findings, terminal: Terminal) -> String {
+pub fn render(findings: &Findings, terminal: Terminal) -> String {
     let plain = |label: &str, value: &str| terminal.row(label, Style::new(), value);
     let mut summary = String::new();
     if !findings.recordings.iter().any(|found| found.recording.name.ends_with(&findings.title)) {
@@ -45,10 +46,10 @@ pub fn of(findings: &Findings, terminal: Terminal) -> String {
         for (label, value) in wording::facts(found).iter().filter(|(label, _)| !is_alone || *label != "Period") {
             summary += &plain(&format!("  {label}"), value);
         }
-        if let (Err(why), false) = (&found.animation.period, is_alone) {
-            summary += &plain("  No period", &wording::sentence(why));
+        if let (Err(why), false) = (&found.subject().period, is_alone) {
+            summary += &plain("  No period", &wording::sentence(&no_period::explained(why)));
         }
-        for (index, other) in found.others.iter().enumerate() {
+        for (index, other) in found.others().iter().enumerate() {
             let options = other.options("").filter(|_| other.name.is_none());
             let region = format!("{}. {}", index + 2, options.map_or_else(String::new, |options| options + ": "));
             summary += &plain(if index == 0 { "  Also seen" } else { "" }, &(region + &wording::timing(other)));
@@ -61,9 +62,9 @@ pub fn of(findings: &Findings, terminal: Terminal) -> String {
             terminal.row(wording::period_label(findings), BOLD, &wording::interval(period))
                 + &plain("", &wording::about(period))
         }
-        Err(ref why) => terminal.row("No period", BOLD, &wording::sentence(why)),
+        Err(ref why) => terminal.row("No period", BOLD, &wording::sentence(&no_period::explained(why))),
     };
-    summary.extend(findings.remarks.iter().map(|remark| plain("", remark)));
+    summary.extend(no_period::remarks(findings).iter().map(|remark| plain("", remark)));
     for claim in &findings.claims {
         let style = match claim.verdict {
             Verdict::Confirmed => GOOD,

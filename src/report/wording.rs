@@ -92,7 +92,7 @@ fn round_numbers(period: Bounds) -> Vec<String> {
 
 /// With inferred ticks, the true tick may be any whole fraction of the one found.
 pub fn period_label(findings: &Findings) -> &'static str {
-    let is_inferred = findings.recordings.iter().all(|found| found.animation.inferred);
+    let is_inferred = findings.recordings.iter().all(|found| found.subject().inferred);
     if is_inferred && findings.period.is_ok() { "Largest tick" } else { "Period" }
 }
 
@@ -155,11 +155,11 @@ pub fn facts(found: &RecordingFindings) -> Vec<(&'static str, String)> {
         Some(Err(why @ NoUpdates::EveryPictureIsNew)) => Some(("Updates", sentence(why.explained()))),
         _ => None,
     });
-    let has_rivals = found.animation.name.is_none() && !found.others.is_empty();
+    let has_rivals = found.subject().name.is_none() && !found.others().is_empty();
     facts.extend(
-        found.animation.options("").filter(|_| has_rivals).map(|options| ("Analysed", format!("1. {options}"))),
+        found.subject().options("").filter(|_| has_rivals).map(|options| ("Analysed", format!("1. {options}"))),
     );
-    facts.extend(animation_facts(&found.animation));
+    facts.extend(animation_facts(&found.subject()));
     facts.extend(
         found
             .band

@@ -3,18 +3,18 @@
 pub mod art;
 pub mod csv;
 mod drift;
+mod frame_difference;
 mod observation;
 mod pattern;
-mod pulse;
 mod schedule;
 mod segment;
 mod timer;
 pub mod verdict;
 
 pub use drift::{Drift, SetAside, Trouble};
-pub use observation::{Change, Hold, MAX_LOOP_STEPS, Observation};
+pub use frame_difference::FrameDifference;
+pub use observation::{Change, Hold, Observation};
 pub use pattern::Pattern;
-pub use pulse::Pulse;
 pub use schedule::{Schedule, Step};
 pub use segment::Segment;
 pub use timer::Timer;

@@ -20,6 +20,13 @@ pub struct Change {
     pub pose: Option<u32>,
 }
 
+impl Change {
+    /// Of its window.
+    pub fn middle(&self) -> Millis {
+        (self.after + self.time) * 0.5
+    }
+}
+
 /// Changes in order: `step` rises strictly, `run` never falls, and `after` is before `time`. `time` rises too, except that
 /// runs overlap where several of one character are in view.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -28,7 +35,7 @@ pub struct Observation {
 }
 
 /// Four times the longest loop that any of the engines can play.
-pub const MAX_LOOP_STEPS: usize = 1024;
+const MAX_LOOP_STEPS: usize = 1024;
 
 impl Observation {
     /// The usual length of a change's window: the time between two pictures, where changes are clean.
@@ -50,11 +57,13 @@ impl Observation {
 
     /// Whether nearly all of these changes that come while `other` lasts are among its own.
     pub fn falls_on(&self, other: &Self) -> bool {
-        let mut times = Vec::from_iter(other.changes.iter().map(|change| change.time));
-        times.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let Some((&first, &last)) = times.first().zip(times.last()) else { return false };
+        let mut windows = Vec::from_iter(other.changes.iter().map(|change| (change.after, change.time)));
+        windows.sort_by(|a, b| a.1.0.total_cmp(&b.1.0));
+        let Some((&(_, first), &(_, last))) = windows.first().zip(windows.last()) else { return false };
         let is_among = |change: &Change| {
-            times.get(times.partition_point(|&time| time <= change.after)).is_some_and(|&time| time <= change.time)
+            windows
+                .get(windows.partition_point(|window| window.1 <= change.after))
+                .is_some_and(|window| window.0 < change.time)
         };
         share(self.changes.iter().filter(|change| (first..=last).contains(&change.time)).map(is_among)) >= Some(0.85)
     }

@@ -24,7 +24,7 @@ pub fn reach(claim: f64, tolerance: f64) -> f64 {
 }
 
 /// The rule for any claimed quantity.
-pub fn of_bounds(found: Bounds, claim: f64, tolerance: f64) -> Verdict {
+pub fn judge_bounds(found: Bounds, claim: f64, tolerance: f64) -> Verdict {
     let reach = reach(claim, tolerance);
     if found.high < claim - tolerance || found.low > claim + tolerance {
         Verdict::Refuted
@@ -42,11 +42,11 @@ mod tests {
     #[test]
     fn a_claim_needs_a_survivor_within_its_tolerance_and_none_beyond_its_reach() {
         let narrow = Bounds::new(1.040, 1.043, 1.0417);
-        assert_eq!(of_bounds(narrow, 25.0 / 24.0, 0.0), Verdict::Confirmed);
-        assert_eq!(of_bounds(narrow, 1.039, 0.0), Verdict::Refuted);
-        assert_eq!(of_bounds(narrow, 1.0, 0.03), Verdict::Refuted);
-        assert_eq!(of_bounds(narrow, 1.0, 0.041), Verdict::Undecided);
-        assert_eq!(of_bounds(narrow, 1.0, 0.05), Verdict::Confirmed);
-        assert_eq!(of_bounds(Bounds::new(0.98, 1.005, 1.0), 1.0, 0.0), Verdict::Undecided);
+        assert_eq!(judge_bounds(narrow, 25.0 / 24.0, 0.0), Verdict::Confirmed);
+        assert_eq!(judge_bounds(narrow, 1.039, 0.0), Verdict::Refuted);
+        assert_eq!(judge_bounds(narrow, 1.0, 0.03), Verdict::Refuted);
+        assert_eq!(judge_bounds(narrow, 1.0, 0.041), Verdict::Undecided);
+        assert_eq!(judge_bounds(narrow, 1.0, 0.05), Verdict::Confirmed);
+        assert_eq!(judge_bounds(Bounds::new(0.98, 1.005, 1.0), 1.0, 0.0), Verdict::Undecided);
     }
 }

@@ -1,11 +1,28 @@
-//! From pictures to pose changes.
+//! From pictures to pose changes: one scan that knows nothing of the question, and what is then picked from it.
 
+mod activity;
+mod align;
+pub mod animations;
 pub mod art;
+mod cache;
+mod clips;
 mod follow;
-mod patch_store;
-pub mod poses;
-pub mod recogniser;
-mod recurrence;
-pub mod scan;
-mod search;
+mod grid;
+mod ground;
+pub mod index;
+mod loops;
+mod once;
+mod pick;
+mod scan;
+mod shot;
+mod signatures;
+mod sliding;
+mod standing;
+mod steady;
+mod subjects;
+mod tiles;
+mod track;
 mod updates;
+
+pub use pick::{Absence, Seen, look};
+pub use scan::Scope;

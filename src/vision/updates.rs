@@ -6,7 +6,7 @@
 use crate::base::{Millis, Region};
 use crate::footage::picture::{Picture, Plane};
 use crate::footage::timeline::Stamp;
-use crate::timing::Pulse;
+use crate::timing::FrameDifference;
 use std::collections::VecDeque;
 
 /// Pictures are reduced to at most this many cells across, and a tile is this many cells a side.
@@ -16,32 +16,42 @@ const TILE: usize = 8;
 const REACH: Millis = Millis(100.0);
 /// Added to every step, in levels, so that the least of noise is not many times none.
 const NOISE: f32 = 0.5;
-/// A tile pulses if its high steps are this many times its low ones.
-const PULSING: f32 = 2.0;
-/// An encoder's own pulses are seldom this many levels, so fainter ones count for less.
+/// A tile moves in steps if its high steps are this many times its low ones.
+const STEPPING: f32 = 2.0;
+/// An encoder's own steps are seldom this many levels, so fainter ones count for less.
 const FIRM: f32 = 4.0;
 /// A tile moves if its steps are over this many levels.
 const MOVING: f32 = 2.0;
-/// With less than this many tiles' worth of pulses, a picture is not judged.
+/// With less than this many tiles' worth of steps, a picture is not judged.
 const LEAST_WEIGHT: f32 = 1.5;
 
-pub struct Newness {
+/// A spot has plainly changed by this many levels.
+const PLAIN_SPOT: f32 = 12.0;
+
+/// One picture against the one before. Steps are the logs of levels.
+struct Steps {
+    after: Millis,
+    stamp: Stamp,
+    tiles: Vec<f32>,
+    /// Of the cell that changed most.
+    peak: f32,
+}
+
+pub struct Differences {
     region: Region,
     scale: u32,
     /// The tiles that no mask touches.
     is_open: Vec<bool>,
-    until: Option<Millis>,
     reach: usize,
     cells: Vec<u16>,
     previous: Option<(Millis, Vec<u16>)>,
-    /// For each of the latest pictures: when the one before was taken, its stamp, and the log of each tile's step.
-    recent: VecDeque<(Millis, Stamp, Vec<f32>)>,
-    pulses: Vec<Pulse>,
+    recent: VecDeque<Steps>,
+    differences: Vec<FrameDifference>,
 }
 
-impl Newness {
-    /// All in the pixels as stored. Pictures after `until` are passed over.
-    pub fn new(region: Region, ignore: &[Region], frame: Millis, until: Option<Millis>) -> Self {
+impl Differences {
+    /// All in the pixels as stored.
+    pub fn new(region: Region, ignore: &[Region], frame: Millis) -> Self {
         let least = if region.width.min(region.height) < 96 { 1 } else { 2 };
         let scale = region.width.max(region.height).div_ceil(MOST_CELLS).next_power_of_two().clamp(least, 32);
         let side = scale * TILE as u32;
@@ -54,22 +64,16 @@ impl Newness {
             region,
             scale,
             is_open,
-            until,
             reach,
             cells: Vec::new(),
             previous: None,
             recent: VecDeque::new(),
-            pulses: Vec::new(),
+            differences: Vec::new(),
         }
     }
 
-    /// One that looks at nothing.
-    pub fn none() -> Self {
-        Self::new(Region::whole([0, 0]), &[], REACH, None)
-    }
-
     pub fn push(&mut self, picture: &Picture, stamp: Stamp) {
-        if self.is_open.is_empty() || self.until.is_some_and(|until| stamp.time > until) {
+        if self.is_open.is_empty() {
             return;
         }
         let reduce = match self.scale {
@@ -82,63 +86,77 @@ impl Newness {
         };
         reduce(picture.planes[0], self.region, &mut self.cells);
         if let Some((after, before)) = &self.previous {
-            self.recent.push_back((*after, stamp, self.steps(before)));
+            self.recent.push_back(self.steps(before, *after, stamp));
         }
         let spare = self.previous.replace((stamp.time, std::mem::take(&mut self.cells)));
         self.cells = spare.unwrap_or_default().1;
         if self.recent.len() > 2 * self.reach {
-            self.pulses.push(self.judge_the_middle());
+            self.differences.push(self.judge_the_middle());
             self.recent.pop_front();
         }
     }
 
-    fn steps(&self, before: &[u16]) -> Vec<f32> {
-        let (across, mut sums) = ((self.region.width / self.scale) as usize / TILE, vec![0; self.is_open.len()]);
+    fn steps(&self, before: &[u16], after: Millis, stamp: Stamp) -> Steps {
+        let (across, mut totals) = ((self.region.width / self.scale) as usize / TILE, vec![(0, 0); self.is_open.len()]);
         for (y, (now, before)) in self.cells.chunks(across * TILE).zip(before.chunks(across * TILE)).enumerate() {
             let pairs = now.as_chunks::<TILE>().0.iter().zip(before.as_chunks::<TILE>().0);
-            for (sum, (now, before)) in sums[y / TILE * across..].iter_mut().zip(pairs) {
-                *sum += now.iter().zip(before).map(|(a, b)| u32::from(a.abs_diff(*b))).sum::<u32>();
+            for ((sum, most), (now, before)) in totals[y / TILE * across..].iter_mut().zip(pairs) {
+                let apart: [u16; TILE] = std::array::from_fn(|cell| now[cell].abs_diff(before[cell]));
+                *sum += apart.iter().map(|&apart| u32::from(apart)).sum::<u32>();
+                *most = apart.into_iter().fold(*most, u16::max);
             }
         }
-        let pixels = (2 * self.scale as usize * TILE * TILE) as f32;
-        sums.into_iter().map(|sum| (sum as f32 / pixels + NOISE).ln()).collect()
+        let pixels = 2.0 * self.scale as f32;
+        let peak = totals.iter().zip(&self.is_open).filter(|each| *each.1).map(|each| each.0.1).max().unwrap_or(0);
+        let tiles =
+            totals.into_iter().map(|(sum, _)| (sum as f32 / (pixels * (TILE * TILE) as f32) + NOISE).ln()).collect();
+        Steps { after, stamp, tiles, peak: (f32::from(peak) / pixels + MOVING).ln() }
     }
 
-    fn judge_the_middle(&self) -> Pulse {
+    fn peak_score(&self) -> Option<f32> {
+        let mut peaks = Vec::from_iter(self.recent.iter().map(|steps| steps.peak));
+        peaks.sort_by(f32::total_cmp);
+        let (low, high) = (peaks[1], peaks[peaks.len() - 2]);
+        let is_stepping = high - low > STEPPING.ln() && high > PLAIN_SPOT.ln();
+        is_stepping.then(|| ((self.recent[self.reach].peak - low) / (high - low)).clamp(0.0, 1.0))
+    }
+
+    fn judge_the_middle(&self) -> FrameDifference {
         // The second lowest and the second highest, so that one keyframe or one flash sets no scale.
         let ends = |start: f32| [vec![start; self.is_open.len()], vec![start; self.is_open.len()]];
         let ([mut lowest, mut low], [mut highest, mut high]) = (ends(f32::MAX), ends(f32::MIN));
-        for (.., steps) in &self.recent {
-            for (tile, &step) in steps.iter().enumerate() {
+        for steps in &self.recent {
+            for (tile, &step) in steps.tiles.iter().enumerate() {
                 (low[tile], lowest[tile]) = (low[tile].min(lowest[tile].max(step)), lowest[tile].min(step));
                 (high[tile], highest[tile]) = (high[tile].max(highest[tile].min(step)), highest[tile].max(step));
             }
         }
-        let (after, stamp, steps) = &self.recent[self.reach];
-        let (mut new, mut total, mut pulsing, mut gliding, mut open) = (0.0, 0.0, 0.0, 0.0, f32::MIN_POSITIVE);
+        let Steps { after, stamp, tiles: steps, .. } = &self.recent[self.reach];
+        let (mut new, mut total, mut stepping, mut gliding, mut open) = (0.0, 0.0, 0.0, 0.0, f32::MIN_POSITIVE);
         for tile in (0..steps.len()).filter(|&tile| self.is_open[tile]) {
             let range = high[tile] - low[tile];
-            if range > PULSING.ln() {
-                let weight = (range - PULSING.ln()) * (high[tile].exp() / FIRM).min(1.0);
+            if range > STEPPING.ln() {
+                let weight = (range - STEPPING.ln()) * (high[tile].exp() / FIRM).min(1.0);
                 (new, total) = (new + weight * ((steps[tile] - low[tile]) / range).clamp(0.0, 1.0), total + weight);
-                pulsing += f32::from(high[tile] > MOVING.ln());
+                stepping += f32::from(high[tile] > MOVING.ln());
             } else {
                 gliding += f32::from(low[tile] > MOVING.ln());
             }
             open += 1.0;
         }
-        let newness = (total >= LEAST_WEIGHT && !stamp.key && !stamp.damaged).then(|| new / total);
-        Pulse { after: *after, time: stamp.time, newness, pulsing: pulsing / open, gliding: gliding / open }
+        let is_sound = !stamp.key && !stamp.damaged;
+        FrameDifference {
+            after: *after,
+            time: stamp.time,
+            overall: (total >= LEAST_WEIGHT && is_sound).then(|| new / total),
+            peak: self.peak_score().filter(|_| is_sound),
+            stepping: stepping / open,
+            gliding: gliding / open,
+        }
     }
 
-    /// Carries on with the next part of the recording. A few pictures where they meet are not judged.
-    pub fn joined(mut self, mut next: Self) -> Self {
-        self.pulses.append(&mut next.pulses);
-        self
-    }
-
-    pub fn finish(self) -> Vec<Pulse> {
-        self.pulses
+    pub fn finish(self) -> Vec<FrameDifference> {
+        self.differences
     }
 }
 

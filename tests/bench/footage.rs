@@ -108,7 +108,7 @@ pub fn events(folder: &Path, changes: usize) -> String {
     kept(folder, format!("events-{changes}.csv"), |file| {
         let seconds = 1.01 * changes as f64 * TICKS * PERIOD_MS / 1000.0;
         let recorder = Recorder { stalls: 0.005, ..Recorder::new(seconds) };
-        let mut trial = Trial::of(Game::new(PERIOD_MS, &[TICKS]), recorder);
+        let mut trial = Trial::from_game(Game::new(PERIOD_MS, &[TICKS]), recorder);
         trial.changes.truncate(changes);
         std::fs::write(file, trial.csv()).unwrap();
     })

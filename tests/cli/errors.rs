@@ -2,36 +2,22 @@
 
 use crate::sandbox::{COUNTS, Sandbox};
 
+/// Word for word. `TRYCMD=dump` writes what is printed now, under dump/.
 #[test]
-fn a_file_that_is_no_recording_is_refused() {
-    let sandbox = Sandbox::new();
-    sandbox.write("empty.mp4", "").write("words.mp4", "not a video ".repeat(100)).write("other.csv", "a,b\n1,2\n");
-    sandbox.run("tickfit analyze absent.mp4").refuses(&["absent.mp4", "no such file", "check the path"]);
-    sandbox.run("tickfit analyze empty.mp4").refuses(&["empty.mp4", "is empty", "again"]);
-    sandbox.run("tickfit analyze words.mp4").refuses(&["words.mp4", "MP4"]);
-    sandbox.run("tickfit analyze other.csv").refuses(&["other.csv", "ticks and frames"]);
-    assert!(!sandbox.path("reports").exists());
-}
-
-#[test]
-fn a_region_outside_the_picture_is_refused() {
-    let ran = Sandbox::with_recordings().run("tickfit analyze recordings/ff8-slow/idle.mp4 --region 5000,0,10,10");
-    ran.refuses(&["idle.mp4", "region", "picture"]);
-}
-
-#[test]
-fn options_that_make_no_sense_are_refused() {
-    let sandbox = Sandbox::new();
-    sandbox.write("counts.csv", COUNTS);
-    for (options, expected) in [
-        ("--claim 24,5", "35Hz"),
-        ("--ticks 0", "above zero"),
-        ("--region 1,2,3", "width and height"),
-        ("--from 10 --to 5", "not later"),
-        ("--clip 3", "no ACT"),
-    ] {
-        sandbox.run(&format!("tickfit analyze counts.csv {options}")).refuses(&[expected]);
-    }
+fn the_transcripts_of_messages_are_what_is_printed() {
+    let sandbox = Sandbox::with_recordings();
+    sandbox
+        .write("messages.in/empty.mp4", "")
+        .write("messages.in/words.mp4", "not a video ".repeat(100))
+        .write("messages.in/other.csv", "a,b\n1,2\n");
+    sandbox.write("messages.in/counts.csv", COUNTS).write("messages.md", include_str!("messages.md"));
+    // trycmd runs a transcript in the folder of the same name.
+    std::fs::rename(sandbox.path("recordings"), sandbox.path("messages.in/recordings")).unwrap();
+    trycmd::TestCases::new()
+        .env("TICKFIT_CACHE_DIR", sandbox.path("cache").to_str().unwrap())
+        .case(sandbox.path("messages.md"))
+        .run();
+    assert!(!sandbox.path("messages.in/reports").exists());
 }
 
 #[test]

@@ -8,6 +8,8 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
 pub const TICKFIT: &str = env!("CARGO_BIN_EXE_tickfit");
+/// A run that takes this long will never end.
+const HANG: std::time::Duration = std::time::Duration::from_secs(600);
 /// The published counts, which leave 23.958 to 24.167 ms.
 pub const COUNTS: &str = "ticks,frames\n40,57\n40,58\n128,185\n";
 
@@ -94,7 +96,7 @@ impl Sandbox {
 
     /// Runs a line as a shell would.
     pub fn run(&self, line: &str) -> Ran {
-        self.command("bash").args(["-c", line]).output().unwrap().into()
+        assert_cmd::Command::from_std(self.command("bash")).args(["-c", line]).timeout(HANG).output().unwrap().into()
     }
 
     /// The result of `tickfit analyze` with these arguments.

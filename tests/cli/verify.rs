@@ -8,7 +8,7 @@ const CLAIM: &str = "[[claim]]\nperiod_ms = 24\n";
 fn the_shipped_claims_hold_and_each_kind_of_failure_has_its_exit_code() {
     let sandbox = Sandbox::with_recordings();
     let summary = sandbox.run("tickfit verify recordings").exits(0).stdout;
-    assert!(summary.contains("18 claims in 9 folders: 18 as expected, 0 not"), "{summary}");
+    assert!(summary.contains("20 claims in 10 folders: 20 as expected, 0 not"), "{summary}");
     let index = sandbox.read("reports/index.html");
     for name in ["browser-24ms", "doom-armor", "dothack-fast", "ff8-slow", "ragnarok-counts", "walker"] {
         assert!(index.contains(&format!("href=\"{name}/index.html\"")));

@@ -1,8 +1,10 @@
 //! A temporary folder to run the binary in.
 
+use assert_cmd::cargo_bin_cmd;
+use assert_cmd::prelude::*;
 use serde_json::Value;
 use std::path::PathBuf;
-use std::process::{Command, Output};
+use std::process::Output;
 
 pub struct Desk(tempfile::TempDir);
 
@@ -27,16 +29,14 @@ impl Desk {
 
     /// `words` are the arguments, with spaces between.
     pub fn run(&self, words: &str) -> Output {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_tickfit"));
+        let mut command = cargo_bin_cmd!("tickfit");
         command.args(words.split_whitespace()).current_dir(self.path(".")).env("XDG_CACHE_HOME", self.path("cache"));
         command.output().unwrap()
     }
 
     #[track_caller]
     pub fn text(&self, words: &str) -> String {
-        let output = self.run(words);
-        assert!(output.status.success(), "{words}: {}", String::from_utf8_lossy(&output.stderr));
-        String::from_utf8(output.stdout).unwrap()
+        String::from_utf8(self.run(words).assert().success().get_output().stdout.clone()).unwrap()
     }
 
     #[track_caller]

@@ -8,7 +8,7 @@ use crate::support::trials::Trial;
 use serde_json::Value;
 
 fn judged(desk: &Desk, game: &Game, seconds: f64, options: &str) -> Value {
-    desk.write("events.csv", Trial::of(game.clone(), Recorder::new(seconds)).csv());
+    desk.write("events.csv", Trial::from_game(game.clone(), Recorder::new(seconds)).csv());
     desk.analyze(&format!("events.csv --ticks {} --claim {} {options}", game.ticks[0], game.period_ms))
 }
 

@@ -14,8 +14,8 @@ const TICKS: [f64; 5] = [4.0, 12.0, 7.0, 19.0, 9.0];
 /// A desk with the events of both games, as original.csv and port.csv.
 fn events(original: Game, port: Game) -> Desk {
     let desk = Desk::new();
-    desk.write("original.csv", Trial::of(original, Recorder::new(30.0)).csv());
-    desk.write("port.csv", Trial::of(Game { start_ms: -700.0, ..port }, Recorder::new(25.0)).csv());
+    desk.write("original.csv", Trial::from_game(original, Recorder::new(30.0)).csv());
+    desk.write("port.csv", Trial::from_game(Game { start_ms: -700.0, ..port }, Recorder::new(25.0)).csv());
     desk
 }
 
@@ -70,7 +70,7 @@ fn the_true_ratio_survives_and_equal_proportions_are_not_called_different() {
             let ratio = Random::new(seed).between(0.9, 1.5);
             let port = Game { period_ms: original.game.period_ms * ratio, start_ms: -5_000.0, ..original.game.clone() };
             desk.write("original.csv", original.csv());
-            desk.write("port.csv", Trial::of(port, Recorder::new(60.0)).csv());
+            desk.write("port.csv", Trial::from_game(port, Recorder::new(60.0)).csv());
             let result = compared(&desk);
             assert_not_wrong(&result["ratio"], ratio);
             assert!(original.changes.len() < 30 || !result["ratio"].is_null(), "no ratio for {kind:?} {seed}");

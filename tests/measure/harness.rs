@@ -3,6 +3,7 @@
 use crate::support::chain::{Change, FRAME_MS, Game, width_in_frames};
 use crate::support::encode::{H264, encode};
 use crate::support::scene::{Scene, Sprite};
+use assert_cmd::prelude::*;
 use serde_json::Value;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
@@ -82,7 +83,7 @@ impl Desk {
 
     /// `words` are the arguments, with spaces between.
     pub fn command(&self, words: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_tickfit"));
+        let mut command = Command::new(assert_cmd::cargo_bin!("tickfit"));
         command.args(words.split_whitespace()).current_dir(self.0.path());
         command.env("XDG_CACHE_HOME", self.path("cache")).env("NO_COLOR", "1");
         command
@@ -125,8 +126,7 @@ impl Desk {
 
 #[track_caller]
 pub fn succeeded(output: Output) -> String {
-    assert!(output.status.success(), "{}: {}", output.status, String::from_utf8_lossy(&output.stderr));
-    String::from_utf8(output.stdout).unwrap()
+    String::from_utf8(output.assert().success().get_output().stdout.clone()).unwrap()
 }
 
 /// Encodes `scene` as H.264 in MP4 and measures it.

@@ -11,7 +11,7 @@ const FREEZES_MS: [f64; 5] = [2_050.0, 5_300.0, 9_100.0, 12_700.0, 16_400.0];
 fn freezing(frames: f64) -> Desk {
     let upsets = FREEZES_MS.map(|at| (at, Upset::Pause(frames * FRAME_MS))).to_vec();
     let desk = Desk::new();
-    desk.write("a.csv", Trial::of(Game { upsets, ..Game::new(FRAME_MS, &[8.0]) }, Recorder::new(20.0)).csv());
+    desk.write("a.csv", Trial::from_game(Game { upsets, ..Game::new(FRAME_MS, &[8.0]) }, Recorder::new(20.0)).csv());
     desk
 }
 
@@ -42,7 +42,7 @@ fn the_summary_and_the_plot_show_the_lost_frames() {
 #[test]
 fn a_steady_game_loses_nothing_and_steady_narrows_its_bounds_and_says_so() {
     let desk = Desk::new();
-    desk.write("a.csv", Trial::of(Game::new(PERIOD_MS, &[6.0]), Recorder::new(20.0)).csv());
+    desk.write("a.csv", Trial::from_game(Game::new(PERIOD_MS, &[6.0]), Recorder::new(20.0)).csv());
     let [plain, steady] = ["", "--steady"].map(|option| desk.analyze(&format!("a.csv --ticks 6 {option}")));
     assert_eq!(plain["recordings"][0]["lost_ms"], 0.0);
     let [outer, inner] = [&plain, &steady].map(|result| assert_brackets(&result["period_ms"], PERIOD_MS));

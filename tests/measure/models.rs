@@ -29,7 +29,7 @@ fn assert_verdicts(game: Game, seconds: f64, models: &[&str], expected: &[&str])
         scene.subject_mut().look = Look::Lamps;
     }
     let desk = Desk::with(&scene);
-    desk.write("events.csv", Trial::of(game, Recorder::new(seconds)).csv());
+    desk.write("events.csv", Trial::from_game(game, Recorder::new(seconds)).csv());
     for recording in ["path = 'events.csv'", "path = 'clip.mp4'\nregion = [51, 37, 32, 32]"] {
         assert_eq!(verdicts(&judged(&desk, recording, models)), expected, "{recording}");
     }
@@ -55,7 +55,7 @@ fn timing_tells_15_ticks_a_second_from_15_and_a_half() {
 fn a_default_rate_covers_its_ntsc_twin_and_a_stated_one_does_not() {
     let desk = Desk::new();
     let game = Game { render_fps: NTSC_FPS, ..calls(12, FF8_TICK_MS * 1.001) };
-    desk.write("events.csv", Trial::of(game, Recorder::new(180.0)).csv());
+    desk.write("events.csv", Trial::from_game(game, Recorder::new(180.0)).csv());
     let result = judged(&desk, "path = 'events.csv'", &[FF8_LOOP, &format!("{FF8_LOOP}, tick_hz = 15")]);
     assert_eq!(verdicts(&result), ["confirmed", "refuted"]);
 }
@@ -107,7 +107,7 @@ fn a_recording_that_ends_mid_attack_does_not_refute_the_whole_attack() {
 #[test]
 fn a_loop_not_seen_twice_leaves_its_length_undecided() {
     let desk = Desk::new();
-    desk.write("events.csv", Trial::of(calls(50, FF8_TICK_MS), Recorder::new(2.5)).csv());
+    desk.write("events.csv", Trial::from_game(calls(50, FF8_TICK_MS), Recorder::new(2.5)).csv());
     let result = judged(&desk, "path = 'events.csv'", &["engine = 'ff8', frames = 50, loop = true"]);
     assert_eq!(verdicts(&result), ["undecided"]);
 }
@@ -115,7 +115,7 @@ fn a_loop_not_seen_twice_leaves_its_length_undecided() {
 #[test]
 fn a_refuted_model_names_the_variant_that_fits() {
     let desk = Desk::new();
-    desk.write("events.csv", Trial::of(calls(23, FF8_TICK_MS), Recorder::new(6.0)).csv());
+    desk.write("events.csv", Trial::from_game(calls(23, FF8_TICK_MS), Recorder::new(6.0)).csv());
     assert_eq!(verdicts(&judged(&desk, "path = 'events.csv'", &[FF8_LOOP])), ["refuted"]);
     let summary = desk.stdout("analyze . --no-report");
     assert!(summary.to_lowercase().contains("slow"), "{summary}");

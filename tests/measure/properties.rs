@@ -112,7 +112,7 @@ fn upset_by(upset: Upset, at_ms: impl Fn(f64) -> f64) -> impl Iterator<Item = (S
     [(4.0, 60.0), (6.0, 59.7), (40.0, 60.0), (23.0, 60.2)].into_iter().map(move |(ticks, render_fps)| {
         let at = at_ms(24.0 * ticks);
         let game = Game { render_fps, start_ms: 0.0, upsets: vec![(at, upset)], ..Game::new(24.0, &[ticks]) };
-        (format!("{upset:.0?} at {at:.0} ms, {ticks} ticks"), Trial::of(game, Recorder::new(20.0)))
+        (format!("{upset:.0?} at {at:.0} ms, {ticks} ticks"), Trial::from_game(game, Recorder::new(20.0)))
     })
 }
 
@@ -136,7 +136,7 @@ fn the_true_period_survives_several_restarts() {
     let trial = |seed| {
         let mut random = Random::new(seed);
         let upsets = [6.0, 12.0, 18.0, 24.0].map(|at| (1000.0 * random.between(at - 2.0, at + 2.0), Upset::Restart));
-        (seed, Trial::of(Game { upsets: upsets.to_vec(), ..Game::new(24.0, &[6.0]) }, Recorder::new(30.0)))
+        (seed, Trial::from_game(Game { upsets: upsets.to_vec(), ..Game::new(24.0, &[6.0]) }, Recorder::new(30.0)))
     };
     assert_sound((0..20).map(trial), 1);
 }
@@ -176,7 +176,7 @@ fn the_order_of_inputs_changes_nothing() {
     for (case, trial) in seeded(&ASSORTED, 6) {
         let mut csvs = [0.0, 0.4, 0.7].map(|share| {
             let game = Game { start_ms: trial.game.start_ms - share * trial.game.loop_ms(), ..trial.game.clone() };
-            Trial::of(game, Recorder { seconds: trial.recorder.seconds * (1.0 + share), ..trial.recorder }).csv()
+            Trial::from_game(game, Recorder { seconds: trial.recorder.seconds * (1.0 + share), ..trial.recorder }).csv()
         });
         let forward = survivors(&csvs, &trial.ticks);
         assert!(forward.is_none_or(|found| found.contains(trial.game.period_ms)), "WRONG: {case:?} gives {forward:?}");

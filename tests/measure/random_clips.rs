@@ -72,26 +72,52 @@ fn answer(seed: u64, make: fn(&mut Random) -> Scene) -> Answer {
 }
 
 #[track_caller]
-fn assert_never_wrong(name: &str, make: fn(&mut Random) -> Scene) {
+fn assert_answered_and_never_wrong(name: &str, make: fn(&mut Random) -> Scene, most_unanswered: usize) {
     // Other seeds give clips that the detector was not mended against.
     let first: u64 = std::env::var("TICKFIT_FIRST_SEED").map_or(0, |seed| seed.parse().unwrap());
     let answers: Vec<Answer> = (first..first + CLIPS).into_par_iter().map(|seed| answer(seed, make)).collect();
     let [narrow, wide, none, wrong] = [Answer::Narrow, Answer::Wide, Answer::None, Answer::Wrong]
         .map(|kind| answers.iter().filter(|&&answer| answer == kind).count());
     println!("| {name} | {narrow} | {wide} | {none} | {wrong} |");
-    assert!(wrong == 0 && 2 * narrow > answers.len());
+    assert!(wrong == 0 && none <= most_unanswered && 2 * narrow > answers.len());
 }
 
 #[test]
 #[ignore = "takes minutes; make accuracy runs it"]
 fn random_clips_of_a_sprite_that_stands_never_mislead() {
-    assert_never_wrong("A sprite that stands", still);
+    assert_answered_and_never_wrong("A sprite that stands", still, 15);
 }
 
 #[test]
 #[ignore = "takes minutes; make accuracy runs it"]
 fn random_clips_of_a_sprite_that_moves_never_mislead() {
-    assert_never_wrong("A sprite or a camera that moves", moving);
+    assert_answered_and_never_wrong("A sprite or a camera that moves", moving, 2);
+}
+
+#[track_caller]
+fn assert_answered(seeds: &[u64], make: fn(&mut Random) -> Scene) {
+    let answers: Vec<Answer> = seeds.par_iter().map(|&seed| answer(seed, make)).collect();
+    assert!(answers.iter().all(|answer| matches!(answer, Answer::Narrow | Answer::Wide)), "{seeds:?}: {answers:?}");
+}
+
+#[test]
+fn the_first_few_clips_of_a_sprite_that_moves_are_all_answered() {
+    assert_answered(&[0, 1, 2, 3], moving);
+}
+
+#[test]
+fn poses_too_faint_to_see_one_by_one_are_counted_by_their_beat() {
+    assert_answered(&[7009, 7014, 7026, 7065, 7067], still);
+}
+
+#[test]
+fn the_beat_overrules_poses_that_are_only_tears_or_an_encoder_s_half_steps() {
+    assert_answered(&[7049, 7051, 7081], still);
+}
+
+#[test]
+fn a_beat_that_may_be_its_own_alias_counts_nothing() {
+    assert_none_misleads(&[78, 98, 7021, 7073]);
 }
 
 #[track_caller]

@@ -128,7 +128,7 @@ fn a_sprite_that_starts_late_is_found_beside_a_backdrop_that_wraps_round() {
 }
 
 #[test]
-fn a_video_searched_in_parts_gives_the_sprites_of_each_part_and_none_of_the_sliding_ground() {
+fn sprites_that_play_at_different_times_are_both_found_and_none_of_the_sliding_ground() {
     let mut scene = Scene { size: [160, 256], scroll: 157.0, scroll_from: 104, ..two_clocks() };
     scene.recorder = Recorder::new(24.0);
     scene.sprites[0].game.upsets.push((7_000.0, Upset::Pause(60_000.0)));

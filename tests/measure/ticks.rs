@@ -13,7 +13,7 @@ fn is_a_turn_of(found: &Value, ticks: &[f64]) -> bool {
 }
 
 fn events(desk: &Desk, name: &str, game: Game, seconds: f64) {
-    desk.write(name, Trial::of(game, Recorder::new(seconds)).csv());
+    desk.write(name, Trial::from_game(game, Recorder::new(seconds)).csv());
 }
 
 #[test]

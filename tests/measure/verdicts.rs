@@ -9,7 +9,7 @@ use serde_json::Value;
 /// A desk with `seconds` of a game's changes as events.csv.
 fn desk_of(game: Game, seconds: f64) -> Desk {
     let desk = Desk::new();
-    desk.write("events.csv", Trial::of(game, Recorder::new(seconds)).csv());
+    desk.write("events.csv", Trial::from_game(game, Recorder::new(seconds)).csv());
     desk
 }
 
@@ -90,7 +90,7 @@ fn the_plot_and_the_reason_agree_on_the_change_at_which_a_claim_falls() {
 #[test]
 fn with_several_recordings_the_reason_names_the_one_that_refutes() {
     let desk = desk_of(Game::new(PERIOD_MS, &[6.0]), 20.0);
-    desk.write("short.csv", Trial::of(Game::new(PERIOD_MS, &[6.0]), Recorder::new(1.0)).csv());
+    desk.write("short.csv", Trial::from_game(Game::new(PERIOD_MS, &[6.0]), Recorder::new(1.0)).csv());
     let (alone, both) = ("events.csv --ticks 6 --claim 24.3", "short.csv events.csv --ticks 6 --claim 24.3");
     assert!(reasons(&desk.analyze(both))[0].contains(" in events.csv"));
     assert!(!reasons(&desk.analyze(alone))[0].contains("events.csv"));
@@ -112,7 +112,7 @@ fn a_clock_in_doubt_holds_back_only_the_refutations_that_rest_on_it() {
     // The GIF was recorded at 60 FPS, and says 50.
     let desk = desk_of(Game::new(PERIOD_MS, &[6.0]), 20.0);
     encode(&plain_scene(), &desk.path("clip.gif"), "-vf setpts=N/50/TB -r 50");
-    desk.write("slow.csv", Trial::of(Game::new(2.0 * PERIOD_MS, &[6.0]), Recorder::new(20.0)).csv());
+    desk.write("slow.csv", Trial::from_game(Game::new(2.0 * PERIOD_MS, &[6.0]), Recorder::new(20.0)).csv());
     let recordings = ["clip.gif", "events.csv", "slow.csv"].map(|path| format!("path = '{path}'"));
     let claims = [(0, 1, 1.0), (1, 0, 1.0), (1, 2, 1.0), (1, 0, 1.2)].map(|(original, port, ratio)| {
         let [original, port] = [original, port].map(|at: usize| &recordings[at]["path = ".len()..]);
@@ -126,8 +126,8 @@ fn a_clock_in_doubt_holds_back_only_the_refutations_that_rest_on_it() {
 fn one_recording_that_refutes_a_model_is_enough_and_one_that_cannot_tell_takes_nothing_away() {
     let calls = |steps| Game { steps, ..Game::new(1000.0 / 15.0, &[1.0]) };
     let desk = desk_of(calls(12), 6.0);
-    desk.write("brief.csv", Trial::of(calls(12), Recorder::new(0.7)).csv());
-    desk.write("slow.csv", Trial::of(calls(23), Recorder::new(6.0)).csv());
+    desk.write("brief.csv", Trial::from_game(calls(12), Recorder::new(0.7)).csv());
+    desk.write("slow.csv", Trial::from_game(calls(23), Recorder::new(6.0)).csv());
     let model = ["model = { engine = 'ff8', frames = 12, loop = true }"];
     let beside = |first: &str| judged(&desk, &format!("path = '{first}'\n[[recording]]\npath = 'events.csv'"), &model);
     assert_eq!(verdicts(&judged(&desk, "path = 'brief.csv'", &model)), ["undecided"]);

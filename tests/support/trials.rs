@@ -43,7 +43,7 @@ impl Trial {
             _ => loop {
                 let (mut game, mut recorder) = untroubled(&mut random, kind == Kind::UnevenTicks);
                 trouble(kind, &mut game, &mut recorder, &mut random);
-                let trial = Self::of(game, recorder);
+                let trial = Self::from_game(game, recorder);
                 if trial.changes.len() >= FEWEST_CHANGES {
                     return trial;
                 }
@@ -51,14 +51,14 @@ impl Trial {
         }
     }
 
-    pub fn of(game: Game, recorder: Recorder) -> Self {
+    pub fn from_game(game: Game, recorder: Recorder) -> Self {
         Self { changes: changes(&recorder.film(&game)), ticks: game.ticks.clone(), game, recorder }
     }
 
     /// Thirty holds seen whole.
     fn without_clock(random: &mut Random, shortest: u32, longest: u32) -> Self {
         let game = Game::without_clock(random, 32, shortest, longest);
-        let mut trial = Self::of(game, Recorder::new(f64::from(32 * longest) / 60.0));
+        let mut trial = Self::from_game(game, Recorder::new(f64::from(32 * longest) / 60.0));
         trial.changes.truncate(31);
         Self { ticks: vec![4.0], ..trial }
     }

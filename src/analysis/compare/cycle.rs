@@ -36,8 +36,8 @@ pub struct Stay {
 }
 
 impl LoopSeen {
-    pub fn of(findings: &RecordingFindings) -> Option<Self> {
-        let (animation, all) = (&findings.animation, &findings.observation.changes);
+    pub fn new(findings: &RecordingFindings) -> Option<Self> {
+        let (animation, all) = (&findings.subject(), &findings.observation.changes);
         let steps = animation.pose_holds.len();
         let loop_time = Millis(animation.loop_time?.estimate);
         if !(1..=MOST_STEPS).contains(&steps) || !animation.pose_holds.iter().all(|hold| hold.0 > 0.0) {

@@ -34,7 +34,7 @@ pub fn compare(original: &[&RecordingFindings], port: &[&RecordingFindings]) -> 
     // Twins that agree with the surest take nothing from it.
     let ratio =
         twins.iter().map(|twins| twins.ratio).filter(|ratio| ratio.meet(surest).is_none()).fold(surest, Bounds::hull);
-    let loops = LoopSeen::of(original[ours]).zip(LoopSeen::of(port[theirs]));
+    let loops = LoopSeen::new(original[ours]).zip(LoopSeen::new(port[theirs]));
     let loops =
         loops.map(|(original, port)| Loops { alignment: align::align(&original.stays, &port.stays), original, port });
     Comparison { twins, ratio: Ok(ratio), loops }
@@ -47,7 +47,7 @@ pub fn judge(comparison: &Comparison, ratio: f64, tolerance: f64, poses: bool) -
         Ok(found) => *found,
         Err(why) => return (Verdict::Undecided, why.clone()),
     };
-    let of_speed = verdict::of_bounds(found, ratio, tolerance);
+    let of_speed = verdict::judge_bounds(found, ratio, tolerance);
     let reason = wording::reason(of_speed, found, ratio, tolerance);
     if !poses {
         return (of_speed, reason);
@@ -63,7 +63,7 @@ pub fn judge(comparison: &Comparison, ratio: f64, tolerance: f64, poses: bool) -
 fn ratio(original: &RecordingFindings, port: &RecordingFindings) -> Result<Bounds, String> {
     let loop_time = |side: &str, findings: &RecordingFindings| {
         findings
-            .animation
+            .subject()
             .loop_time
             .filter(|time| time.low > 0.0 && !findings.glimpsed)
             .ok_or_else(|| wording::no_loop(side, findings))

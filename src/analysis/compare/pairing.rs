@@ -13,7 +13,7 @@ const CLEAR_LEAD: f64 = 0.5;
 
 /// The pairs that are sure, the surest first.
 pub fn pairs(original: &[&RecordingFindings], port: &[&RecordingFindings]) -> Vec<[usize; 2]> {
-    let [ours, theirs] = [original, port].map(|side| Vec::from_iter(side.iter().map(|found| Appearance::of(found))));
+    let [ours, theirs] = [original, port].map(|side| Vec::from_iter(side.iter().map(|found| Appearance::new(found))));
     let all: Vec<([usize; 2], [f64; 2])> = (0..ours.len())
         .flat_map(|a| (0..theirs.len()).map(move |b| [a, b]))
         .filter_map(|[a, b]| Some(([a, b], ours[a].as_ref()?.distances(theirs[b].as_ref()?))))
@@ -37,8 +37,8 @@ struct Appearance {
 }
 
 impl Appearance {
-    fn of(found: &RecordingFindings) -> Option<Self> {
-        let (pictures, centre) = (found.pictures.as_ref()?, found.animation.region?.centre());
+    fn new(found: &RecordingFindings) -> Option<Self> {
+        let (pictures, centre) = (found.pictures.as_ref()?, found.subject().region?.centre());
         let centre = [0, 1].map(|axis| f64::from(centre[axis]) / f64::from(pictures.size[axis]));
         Some(Self { palette: palette(&pictures.poses)?, centre })
     }

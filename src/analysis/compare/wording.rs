@@ -144,14 +144,15 @@ pub fn reason(verdict: Verdict, found: Bounds, claim: f64, tolerance: f64) -> St
 }
 
 pub fn no_loop(side: &str, findings: &RecordingFindings) -> String {
-    let why = findings.animation.period.as_ref().err().map(|why| format!(": {}", why.trim_end_matches('.')));
-    let (name, why) = (&findings.recording.name, why.unwrap_or_default());
-    format!("No loop could be timed in the {side}, {name}{why}. Record three or more whole loops at one speed.")
+    format!(
+        "No loop could be timed in the {side}, {}. Record three or more whole loops at one speed.",
+        findings.recording.name
+    )
 }
 
 pub fn unpaired(original: &[&RecordingFindings], port: &[&RecordingFindings]) -> String {
     let choices = |role: &str, side: &[&RecordingFindings]| {
-        let points = side.iter().filter_map(|found| found.animation.options(&format!("{role}-")));
+        let points = side.iter().filter_map(|found| found.subject().options(&format!("{role}-")));
         (side.len() > 1).then(|| text::list(&Vec::from_iter(points), "or"))
     };
     let choices = Vec::from_iter([choices("original", original), choices("port", port)].into_iter().flatten());

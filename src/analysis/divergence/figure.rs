@@ -5,7 +5,7 @@ use super::held::{Held, lengths, surviving};
 use crate::analysis::measurement::Measurement;
 use crate::base::{Bounds, Millis, text};
 use crate::fit::updates::Updates;
-use crate::timing::verdict::of_bounds;
+use crate::timing::verdict::judge_bounds;
 use crate::timing::{Drift, Schedule, Step, Verdict};
 
 /// `steps` are one turn of the schedule's loop.
@@ -27,8 +27,9 @@ pub fn hold(schedule: &Schedule, steps: &[Step], updates: &Updates, loop_time: B
     let is_the_only_count = |calls: Bounds| calls.low > model_calls - 1.0 && calls.high < model_calls + 1.0;
     // The updates in a long loop cannot be counted to the last one, but their rate can be pinned as any period is.
     // A hidden stall holds up the loop and the updates alike, so the count needs no room for one.
-    let is_pinned =
-        |tick: Millis| of_bounds(updates.fit.steady().hull(Bounds::exactly(tick.0)), tick.0, 0.0) == Verdict::Confirmed;
+    let is_pinned = |tick: Millis| {
+        judge_bounds(updates.fit.steady().hull(Bounds::exactly(tick.0)), tick.0, 0.0) == Verdict::Confirmed
+    };
     let (verdict, reason) = match (keeps_pace, is_as_long) {
         (None, true) if may_be_slower => (
             Verdict::Undecided,

@@ -20,7 +20,7 @@ pub fn hold(schedule: &Schedule, seen: &Measurement) -> Held {
         Some(fit) => laid_out(steps, tick.unwrap_or(schedule.tick), fit, seen),
         None => laid_on.drift(schedule.tick * (total / steps.len() as f64)),
     });
-    let loop_time = found.animation.loop_time;
+    let loop_time = found.subject().loop_time;
     let loop_agrees = loop_time.map(|time| surviving(schedule, total, time).is_some());
     let loops = loop_time.map_or(String::new(), |time| {
         format!(
@@ -82,9 +82,8 @@ pub fn hold(schedule: &Schedule, seen: &Measurement) -> Held {
 
 /// Where the poses cannot be counted, the picture may come round more than once in a loop, as it does in a sway.
 fn by_loop_time_alone(schedule: &Schedule, total: f64, seen: &Measurement, loops: &str) -> (Verdict, String) {
-    let Some(time) = seen.found.animation.loop_time else {
-        let why = seen.found.animation.period.clone().err().unwrap_or("no loop was seen".into());
-        return (Verdict::Undecided, format!("There is nothing to hold it against: {why}"));
+    let Some(time) = seen.found.subject().loop_time else {
+        return (Verdict::Undecided, "There is nothing to hold it against: no loop was seen".into());
     };
     let times_round = (schedule.tick.0 * total / time.estimate).round().max(1.0);
     let agrees = [times_round, 1.0 / (time.estimate / (schedule.tick.0 * total)).round().max(1.0)]

@@ -14,7 +14,7 @@ pub fn hold(schedule: &Schedule, seen: &Measurement) -> Held {
     if seen.counted.is_some() {
         Held::undecided("Counted holds have no order of poses to hold a model against")
     } else if schedule.steps.len() < 2 {
-        let moves = seen.found.animation.loop_time.is_some();
+        let moves = seen.found.subject().loop_time.is_some();
         let verdict = if moves { Verdict::Refuted } else { Verdict::Undecided };
         Held {
             verdict,
@@ -22,7 +22,7 @@ pub fn hold(schedule: &Schedule, seen: &Measurement) -> Held {
             drift: None,
         }
     } else if let (true, None, Some(updates), Some(time)) =
-        (schedule.looping, seen.found.observation.cycle(), seen.found.updates(), seen.found.animation.loop_time)
+        (schedule.looping, seen.found.observation.cycle(), seen.found.updates(), seen.found.subject().loop_time)
     {
         figure::hold(schedule, shortest_repeat(&schedule.steps), updates, time, seen)
     } else if schedule.looping {

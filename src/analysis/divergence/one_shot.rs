@@ -45,8 +45,8 @@ pub fn hold(schedule: &Schedule, seen: &Measurement) -> Held {
     let judged: Vec<(&[Change], bool)> =
         showings.iter().filter_map(|&showing| Some((showing, fit(showing)?))).collect();
     let Some(&(example, _)) = judged.iter().find(|(_, fits)| !fits).or(judged.first()) else {
-        return Held::undecided(match (&found.animation.period, showings.is_empty()) {
-            (Err(why), true) => format!("There is nothing to hold it against: {why}"),
+        return Held::undecided(match (&found.subject().period, showings.is_empty()) {
+            (Err(_), true) => "There is nothing to hold it against: no changes of pose were seen".to_owned(),
             _ => "No showing was seen from its start to its end".to_owned(),
         });
     };

@@ -2,11 +2,11 @@
 
 use crate::analysis::measurement::Measurement;
 use crate::base::{Bounds, Millis, text};
-use crate::fit::accounts::Payback;
+use crate::fit::accounts::LongHolds;
 use crate::fit::period::{Allowance, Fit};
 use crate::fit::plan::{Conditions, whole_seconds};
 use crate::timing::Verdict;
-use crate::timing::verdict::{of_bounds, reach};
+use crate::timing::verdict::{judge_bounds, reach};
 
 /// An interval narrows a little more slowly than a recording grows.
 const MARGIN: f64 = 1.3;
@@ -24,14 +24,14 @@ pub fn next_step(period: Millis, tolerance: Millis, best: &Measurement) -> Strin
             "Counts of single holds are too coarse. Give tickfit {seconds} s or more of the recording itself."
         );
     };
-    let decides = |bounds: Bounds| of_bounds(bounds, period.0, tolerance.0) != Verdict::Undecided;
+    let decides = |bounds: Bounds| judge_bounds(bounds, period.0, tolerance.0) != Verdict::Undecided;
     // Whatever the truth is, an interval no wider than the reach decides.
     let (longest, seen) = (longest_stretch(fit, best), fit.seen());
     let enough = longest * (MARGIN * seen.width() / reach);
     let record = |length: Millis| format!("Record it for {} s or more without a break.", whole_seconds(length));
-    match (fit.allowance, fit.payback()) {
+    match (fit.allowance, fit.long_holds()) {
         (Some(Allowance::UnseenPoses), _) => "Poses may pass between two pictures. Record at a higher frame rate.".into(),
-        (Some(_), Payback::Absent) => {
+        (Some(_), LongHolds::NotPaidBack) => {
             "The clock wanders, as when a game or a recorder cannot keep up. Record a calmer scene, on a machine that is doing nothing else.".into()
         }
         (Some(Allowance::Reset), _) if decides(seen) => format!(
@@ -54,9 +54,9 @@ pub fn next_step(period: Millis, tolerance: Millis, best: &Measurement) -> Strin
 
 /// For one who claims a sprite's tick, where it is the whole picture that keeps that time.
 pub fn claim_the_update(period: Millis, all: &[Measurement]) -> Option<String> {
-    let mut updates = all.iter().filter(|each| each.found.animation.inferred).filter_map(|each| each.found.updates());
+    let mut updates = all.iter().filter(|each| each.found.subject().inferred).filter_map(|each| each.found.updates());
     updates.any(|updates| updates.period.contains(period.0)).then(|| {
-        "No sprite's ticks were timed, but new pictures do come at this rate. To judge that, give --claim-update in place of --claim.".into()
+        "No sprite's ticks are known, but new pictures do come at this rate. To judge that, give --claim-update in place of --claim.".into()
     })
 }
 

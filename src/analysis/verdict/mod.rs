@@ -14,7 +14,7 @@ use crate::base::values;
 use crate::footage::timeline::ClockDoubt;
 use crate::job::claim::{Assertion, Claim};
 use crate::timing::Verdict;
-use crate::timing::verdict::of_bounds;
+use crate::timing::verdict::judge_bounds;
 
 pub fn judge(claim: &Claim, all: &[Measurement], joint: &Joint) -> Judgement {
     let open = Judgement {
@@ -30,9 +30,12 @@ pub fn judge(claim: &Claim, all: &[Measurement], joint: &Joint) -> Judgement {
     let judged = match &claim.assertion {
         &Assertion::Period { period, tolerance } => {
             let judged = period::judge(open, period, tolerance, all, joint);
-            let instead = advice::claim_the_update(period, all)
-                .filter(|_| judged.verdict == Verdict::Undecided && joint.period.is_err());
-            Judgement { reason: instead.unwrap_or(judged.reason), ..judged }
+            let reason = match advice::claim_the_update(period, all).filter(|_| judged.verdict == Verdict::Undecided) {
+                Some(instead) if joint.period.is_err() => instead,
+                Some(besides) if joint.inferred => format!("{} {besides}", judged.reason),
+                _ => judged.reason,
+            };
+            Judgement { reason, ..judged }
         }
         &Assertion::Update { period, tolerance } => update::judge(open, period, tolerance, all),
         Assertion::Model(model) => model::judge(open, model.as_ref(), all),
@@ -52,7 +55,7 @@ pub fn judge(claim: &Claim, all: &[Measurement], joint: &Joint) -> Judgement {
         (None, ..) => true,
         (Some(factor), &Assertion::Period { period, tolerance }, Ok(survivors)) if !joint.inferred => {
             judged.verdict == Verdict::Refuted
-                && of_bounds(survivors.scaled(factor), period.0, tolerance.0) != Verdict::Refuted
+                && judge_bounds(survivors.scaled(factor), period.0, tolerance.0) != Verdict::Refuted
         }
         _ => judged.verdict == Verdict::Refuted,
     };

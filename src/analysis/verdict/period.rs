@@ -7,7 +7,7 @@ use crate::analysis::findings::Judgement;
 use crate::analysis::joint::Joint;
 use crate::analysis::measurement::Measurement;
 use crate::base::{Bounds, Millis, NTSC, text};
-use crate::timing::verdict::of_bounds;
+use crate::timing::verdict::judge_bounds;
 use crate::timing::{Drift, Verdict};
 
 pub fn judge(
@@ -29,10 +29,10 @@ pub fn judge(
         // A recording that allows the claim shows no departure from it, whatever a late frame did.
         let allowed = all[at]
             .found
-            .animation
+            .subject()
             .period
             .as_ref()
-            .is_ok_and(|&own| of_bounds(own, period.0, tolerance.0) != Verdict::Refuted);
+            .is_ok_and(|&own| judge_bounds(own, period.0, tolerance.0) != Verdict::Refuted);
         Some(Drift { recording: at, departure: drift.departure.filter(|_| !allowed), ..drift })
     };
     (judged.period, judged.drifts) = (Some(period), joint.members.iter().filter_map(drift).collect());
@@ -41,12 +41,12 @@ pub fn judge(
         return judged;
     };
     let own_verdict =
-        |each: &Measurement| Some(of_bounds(each.found.animation.period.clone().ok()?, period.0, tolerance.0));
+        |each: &Measurement| Some(judge_bounds(each.found.subject().period.clone().ok()?, period.0, tolerance.0));
     let agreed = |at: usize, verdict| all[at].subjects().filter_map(own_verdict).all(|own| own == verdict);
     let members = || joint.members.iter().map(|member| member.0);
     // It may lie between the periods of two animations, and so be refuted whichever is meant.
     let refuted_by_one = members().any(|at| agreed(at, Verdict::Refuted));
-    judged.verdict = if refuted_by_one { Verdict::Refuted } else { of_bounds(survivors, period.0, tolerance.0) };
+    judged.verdict = if refuted_by_one { Verdict::Refuted } else { judge_bounds(survivors, period.0, tolerance.0) };
     let disputed = members().find(|&at| own_verdict(&all[at]).is_some_and(|own| !agreed(at, own)));
     if let (Verdict::Undecided, Some(at)) = (judged.verdict, disputed) {
         judged.reason = which_animation(all, at, own_verdict);
@@ -63,7 +63,7 @@ pub fn judge(
         }
         Verdict::Confirmed => format!("{claim} fits, and nothing more than 1% away does."),
         Verdict::Undecided => {
-            let width = |at: &usize| all[*at].found.animation.period.as_ref().map_or(f64::MAX, |own| own.width());
+            let width = |at: &usize| all[*at].found.subject().period.as_ref().map_or(f64::MAX, |own| own.width());
             let best = members().min_by(|a, b| width(a).total_cmp(&width(b))).unwrap_or(0);
             format!(
                 "{claim} fits, but so does everything from {bounds} ms. {}",

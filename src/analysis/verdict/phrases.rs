@@ -13,7 +13,7 @@ pub fn in_recording(all: &[Measurement], at: usize) -> String {
 /// Where the verdict depends on which animation is meant: each of them as reports number it, with its own verdict.
 pub fn which_animation(all: &[Measurement], at: usize, verdict: impl Fn(&Measurement) -> Option<Verdict>) -> String {
     let entry = |(number, each): (usize, &Measurement)| {
-        Some(format!("{number}, {}: {}", each.found.animation.options("")?, values::word(verdict(each)?)))
+        Some(format!("{number}, {}: {}", each.found.subject().options("")?, values::word(verdict(each)?)))
     };
     let entries: Vec<String> = (1..).zip(all[at].subjects()).filter_map(entry).collect();
     format!(

@@ -5,7 +5,7 @@ use crate::analysis::findings::Judgement;
 use crate::analysis::measurement::Measurement;
 use crate::base::{Millis, text};
 use crate::fit::updates::{Updates, shorter};
-use crate::timing::verdict::of_bounds;
+use crate::timing::verdict::judge_bounds;
 use crate::timing::{Drift, Verdict};
 
 pub fn judge(mut judged: Judgement, period: Millis, tolerance: Millis, all: &[Measurement]) -> Judgement {
@@ -41,8 +41,8 @@ fn verdict(updates: &Updates, period: Millis, tolerance: Millis, of: &Measuremen
     // A tick may change nothing.
     let is_a_part = shorter::could_draw(period, &updates.observation.changes, Millis(updates.period.estimate))
         || period.0 <= 1.01 * of.found.frame.0
-        || of_bounds(updates.period.scaled(1.0 / parts), period.0, tolerance.0) != Verdict::Refuted;
-    match of_bounds(updates.period, period.0, tolerance.0) {
+        || judge_bounds(updates.period.scaled(1.0 / parts), period.0, tolerance.0) != Verdict::Refuted;
+    match judge_bounds(updates.period, period.0, tolerance.0) {
         Verdict::Refuted if is_a_part && (updates.has_faster_part || !updates.is_whole_scene) => (
             Verdict::Undecided,
             format!(

@@ -89,9 +89,9 @@ pub fn kind_name(kind: u16) -> String {
 
 impl Anime {
     pub fn parse(mut payload: ByteReader, offset: usize, names: &[String]) -> Result<Self> {
-        let (at, object) = (payload.offset(), payload.u32("an Anime chunk")?);
+        let (at, object) = (payload.offset(), payload.read::<u32>("an Anime chunk")?);
         let name = names.get(object as usize).ok_or_else(|| damage(at, format!("the index has no name {object}")))?;
-        let (at, frames) = (payload.offset(), payload.u32("an Anime chunk")?);
+        let (at, frames) = (payload.offset(), payload.read::<u32>("an Anime chunk")?);
         if !(1..=MOST_FRAMES).contains(&frames) {
             return Err(damage(at, format!("an animation has {frames} frames, outside 1 to {MOST_FRAMES}")));
         }
@@ -108,7 +108,7 @@ impl Anime {
                 anime.read_record(kind, frames_opened.saturating_sub(1), record)?;
                 continue;
             }
-            match record.i32("a Top record")? {
+            match record.read::<i32>("a Top record")? {
                 end @ (-2 | -1) if frames_opened == frames => return Ok(Self { loops: end == -2, ..anime }),
                 frame if frames_opened < frames && frame == frames_opened as i32 => frames_opened += 1,
                 other => {
@@ -125,7 +125,7 @@ impl Anime {
     fn read_record(&mut self, kind: u16, frame: u32, mut record: ByteReader) -> Result<()> {
         const WHAT: &str = "a record";
         if kind == F_AMBIENT {
-            self.ambients.push((frame, record.array(WHAT)?));
+            self.ambients.push((frame, record.read(WHAT)?));
             return Ok(());
         }
         if [light::DISTANT, light::OMNI].contains(&kind) {
@@ -136,7 +136,7 @@ impl Anime {
             self.unread += usize::from(!LIGHT_TRACKS.contains(&kind));
             return Ok(());
         }
-        let (target, word, record) = (record.u32(WHAT)?, record.u32(WHAT)?, &mut record);
+        let (target, word, record) = (record.read::<u32>(WHAT)?, record.read::<u32>(WHAT)?, &mut record);
         match kind {
             OBJECT_TRACKS if forms_are_known(word, 4) => {
                 let (position, degrees) = (Track::parse(record, word, 0)?, Track::parse(record, word, 1)?);
@@ -148,9 +148,9 @@ impl Anime {
                 self.textures.insert(target, TextureTracks { offsets, crop: [0; 2] });
             }
             F_OBJ => self.placements.entry(target).or_default().push((frame, placement(record, word)?)),
-            F_NOTE => self.notes.push((frame, [word, record.u32(WHAT)?])),
+            F_NOTE => self.notes.push((frame, [word, record.read::<u32>(WHAT)?])),
             F_MORPHER => {
-                let weights = (0..word & 0xFFFF).map(|_| Ok([record.u32(WHAT)?, record.u32(WHAT)?]));
+                let weights = (0..word & 0xFFFF).map(|_| record.read::<[u32; 2]>(WHAT));
                 self.morphs.entry(target).or_default().push((frame, weights.collect::<Result<_>>()?));
             }
             F_CAMERA if word & 1 == 0 => self.cameras.entry(target).or_default().push((frame, masked(record, word)?)),
@@ -166,7 +166,7 @@ fn masked<const N: usize>(record: &mut ByteReader, mask: u32) -> Result<[Option<
     let mut values = [None; N];
     for (bit, value) in (1..).zip(&mut values) {
         if (mask >> bit) & 1 == 0 {
-            *value = Some(record.f32("a record")?);
+            *value = Some(record.read::<f32>("a record")?);
         }
     }
     Ok(values)

@@ -43,7 +43,7 @@ impl Ccs {
         }
         let mut head = chunk_of_kind(&mut reader, HEADER, "the header")?;
         head.take(4, "the header")?;
-        let (name, version) = (head.name(32, "the header")?, head.u16("the header")?);
+        let (name, version) = (head.name(32, "the header")?, head.read::<u16>("the header")?);
 
         let mut index = chunk_of_kind(&mut reader, INDEX, "the index")?;
         let source_files = index.count(32, "the index's file count")?;
@@ -66,12 +66,12 @@ impl Ccs {
                 }
                 ANIME => animations.push(Anime::parse(payload, at, &objects)?),
                 MATERIAL if version <= LAST_OF_FIRST_GENERATION && payload.rest().len() >= 16 => {
-                    let material = payload.u32("a material")?;
+                    let material = payload.read::<u32>("a material")?;
                     payload.take(8, "a material")?;
-                    crops.entry(material).or_insert([payload.u16("a material")?, payload.u16("a material")?]);
+                    crops.entry(material).or_insert(payload.read("a material")?);
                 }
                 EXT_OBJ if payload.rest().len() >= 12 => {
-                    let [copy, _parent, target] = [(); 3].map(|()| payload.u32("an ExtObj"));
+                    let [copy, _parent, target] = [(); 3].map(|()| payload.read::<u32>("an ExtObj"));
                     copies.insert(copy?, target?);
                 }
                 END_OF_SETUP => break,
@@ -114,7 +114,7 @@ fn true_size(kind: u16, stated: usize, rest: &[u8], version: u16) -> usize {
 fn texture_size(payload: &[u8], version: u16) -> Option<usize> {
     let mut reader = ByteReader::new(payload);
     reader.take(if version >= 0x92 { 12 } else { 8 }, "").ok()?;
-    let [_, _, extra_levels, ..] = reader.array::<8>("").ok()?;
+    let [_, _, extra_levels, ..] = reader.read::<[u8; 8]>("").ok()?;
     for _ in 0..=extra_levels {
         reader.take(4, "").ok()?;
         let words = reader.count(4, "").ok()?;

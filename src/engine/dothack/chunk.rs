@@ -5,6 +5,6 @@ use crate::engine::bytes::ByteReader;
 
 /// The kind and the stated size in bytes of a chunk or a record.
 pub fn header(reader: &mut ByteReader, what: &str) -> Result<(u16, usize)> {
-    let (kind, _tag) = (reader.u16(what)?, reader.u16(what)?);
-    Ok((kind, (reader.u32(what)? as usize).saturating_mul(4)))
+    let (kind, _tag, words): (u16, u16, u32) = reader.read(what)?;
+    Ok((kind, (words as usize).saturating_mul(4)))
 }

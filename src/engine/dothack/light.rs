@@ -26,10 +26,10 @@ pub enum Reach {
 impl LightTracks {
     /// With the index of the light. `None` for a record that is not laid out as in the first games.
     pub fn parse(kind: u16, record: &mut ByteReader) -> Option<(u32, Self)> {
-        let (light, flags) = (record.u32("").ok()?, record.u32("").ok()?);
+        let (light, flags) = (record.read::<u32>("").ok()?, record.read::<u32>("").ok()?);
         let mut tracks = || -> Result<Self> {
             let place = Track::parse(record, flags, u32::from(kind == DISTANT))?;
-            let colour = Track::parse_with(record, flags, 2, 4, |key| key.array("").map(colour))?;
+            let colour = Track::parse_with(record, flags, 2, 4, |key| key.read("").map(colour))?;
             let intensity = Track::parse(record, flags, 3)?;
             let reach = match kind {
                 DISTANT => Reach::Distant { degrees: place },

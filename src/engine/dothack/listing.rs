@@ -13,7 +13,7 @@ use std::path::Path;
 const MOST_ANIMATIONS: usize = 100_000;
 
 #[derive(Default)]
-struct Census {
+struct Contents {
     rows: Vec<Vec<String>>,
     animations: Vec<Value>,
     files: Vec<Value>,
@@ -26,7 +26,7 @@ fn by_name(records: &BTreeMap<u16, usize>) -> Value {
     records.iter().map(|(&kind, &count)| (kind_name(kind), count)).collect()
 }
 
-impl Census {
+impl Contents {
     fn add(&mut self, ccs: &Ccs) {
         self.too_many |= self.animations.len() + ccs.animations.len() > MOST_ANIMATIONS;
         if self.too_many {
@@ -63,8 +63,8 @@ impl Census {
     }
 }
 
-pub fn of(file: &Path) -> Result<Listing> {
-    let mut census = Census::default();
+pub fn list(file: &Path) -> Result<Listing> {
+    let mut census = Contents::default();
     archive::open(file, |ccs| census.add(&ccs))?;
     if census.too_many {
         let cause = format!("it has more animations than the limit of {MOST_ANIMATIONS}");

@@ -130,7 +130,7 @@ impl Engine for Options {
 
     fn inspect(file: &Path, query: &Query) -> Result<Listing> {
         query.refuse_outside_an_archive(file)?;
-        listing::of(file)
+        listing::list(file)
     }
 
     fn simulate(self, repeat: Repeat) -> Result<Vec<Simulation>> {

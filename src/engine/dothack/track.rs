@@ -13,7 +13,7 @@ pub struct Track<const N: usize>(Vec<(u32, [f32; N])>);
 fn floats<const N: usize>(reader: &mut ByteReader, what: &str) -> Result<[f32; N]> {
     let mut values = [0.0; N];
     for value in &mut values {
-        *value = reader.f32(what)?;
+        *value = reader.read::<f32>(what)?;
     }
     Ok(values)
 }
@@ -41,7 +41,7 @@ impl<const N: usize> Track<N> {
             0 => Vec::new(),
             1 => vec![(0, value(reader)?)],
             _ => (0..reader.count(4 + size, "a track's key count")?)
-                .map(|_| Ok((reader.u32("a key")?, value(reader)?)))
+                .map(|_| Ok((reader.read::<u32>("a key")?, value(reader)?)))
                 .collect::<Result<_>>()?,
         }))
     }

@@ -24,21 +24,21 @@ struct Audited {
     animation: usize,
     frames: usize,
     #[serde(rename = "loop")]
-    looping: Fate,
-    once: Fate,
+    looping: Outcome,
+    once: Outcome,
 }
 
 /// What becomes of one animation, as a loop or played once.
 #[derive(Serialize)]
-struct Fate {
+struct Outcome {
     data_frames: usize,
     overflows: bool,
     parts: Vec<usize>,
     bytes: usize,
 }
 
-impl Fate {
-    fn of(animation: &AnimationData, policy: Policy, looping: bool) -> Self {
+impl Outcome {
+    fn new(animation: &AnimationData, policy: Policy, looping: bool) -> Self {
         let factor = policy.factor(Role::Idle);
         let poses = convert::poses(&animation.frames, factor, looping);
         let parts = convert::split(poses.len(), policy.most_frames(looping));
@@ -154,7 +154,7 @@ impl Audit {
         self.sequenced.add(file, dat, policy);
         let mut numbers_needed = 0;
         for (index, animation) in dat.animations.iter().enumerate() {
-            let (looping, once) = (Fate::of(animation, policy, true), Fate::of(animation, policy, false));
+            let (looping, once) = (Outcome::new(animation, policy, true), Outcome::new(animation, policy, false));
             numbers_needed += looping.parts.len();
             self.original_bytes += animation.bytes;
             self.findings.push(Audited {

@@ -65,7 +65,7 @@ pub fn members(index: &[u8], list: &[u8]) -> Result<Vec<Member>> {
     }
     let mut reader = ByteReader::new(index);
     let member = |path: &str| {
-        let [size, offset, packing] = [reader.u32("an entry")?, reader.u32("an entry")?, reader.u32("an entry")?];
+        let [size, offset, packing] = reader.read::<[u32; 3]>("an entry")?;
         Ok(Member { path: path.to_owned(), size: size.into(), offset: offset.into(), packing })
     };
     paths.into_iter().map(member).collect()
@@ -112,7 +112,7 @@ impl<R: Read + Seek> BattleFs<R> {
             STORED => self.bytes_at(offset, size),
             LZSS => self.bytes_at(offset, 4).and_then(|length| {
                 // No byte takes more than two to pack.
-                let length = u64::from(ByteReader::new(&length).u32("").ok()?).min(2 * size + 1);
+                let length = u64::from(ByteReader::new(&length).read::<u32>("").ok()?).min(2 * size + 1);
                 lzss::unpack(&self.bytes_at(offset + 4, length)?, size as usize)
             }),
             other => {

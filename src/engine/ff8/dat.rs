@@ -35,7 +35,7 @@ pub struct AnimationData {
 /// There is no magic number, but the first section always starts just after the table of them.
 pub fn recognises(head: &[u8]) -> bool {
     let mut reader = ByteReader::new(head);
-    matches!((reader.u32(""), reader.u32("")), (Ok(sections @ 1..=16), Ok(first)) if first == 8 + 4 * sections)
+    matches!((reader.read::<u32>(""), reader.read::<u32>("")), (Ok(sections @ 1..=16), Ok(first)) if first == 8 + 4 * sections)
 }
 
 impl Dat {
@@ -56,14 +56,14 @@ impl Dat {
             Some((_, index)) if !sections[index].is_empty() => Program::parse(section(index)?),
             _ => Ok(Program::default()),
         };
-        let usage = program.as_ref().map(Usage::of).unwrap_or_default();
+        let usage = program.as_ref().map(Usage::new).unwrap_or_default();
         let bare = Self { sections: sections.len(), bones: 0, animations: Vec::new(), program, usage };
         // Zell's and Kiros's weapons have 5 sections and one monster has 2, with no skeleton among them.
         if matches!(sections.len(), 1 | 2 | 5) || sections[2].is_empty() {
             return Ok(bare);
         }
         let mut skeleton = section(0)?;
-        let [bones, ..] = skeleton.array::<16>("the skeleton's header")?;
+        let [bones, ..] = skeleton.read::<[u8; 16]>("the skeleton's header")?;
         skeleton.take(48 * usize::from(bones), "the skeleton")?;
         Ok(Self { bones, animations: animations(section(2)?, bones)?, ..bare })
     }
@@ -86,7 +86,7 @@ fn sections(bytes: &[u8]) -> Result<Vec<Range<usize>>> {
         return Err(damage(0, "it does not start with a table of sections, as an FF8 battle model does"));
     }
     let mut reader = ByteReader::new(bytes);
-    let count = reader.u32("the section count")? as usize;
+    let count = reader.read::<u32>("the section count")? as usize;
     let starts = offsets(&mut reader, count + 1, 0..bytes.len(), "a section")?;
     if starts[count] != bytes.len() {
         let cause = format!("the size is given as {} bytes, but the file has {}", starts[count], bytes.len());
@@ -99,7 +99,7 @@ fn sections(bytes: &[u8]) -> Result<Vec<Range<usize>>> {
 fn offsets(reader: &mut ByteReader, count: usize, within: Range<usize>, what: &str) -> Result<Vec<usize>> {
     let mut earliest = reader.offset() + 4 * count;
     let next = |_| {
-        let (at, offset) = (reader.offset(), within.start + reader.u32("a table of offsets")? as usize);
+        let (at, offset) = (reader.offset(), within.start + reader.read::<u32>("a table of offsets")? as usize);
         if !(earliest..=within.end).contains(&offset) {
             return Err(damage(at, format!("{what} is placed at byte {offset}, outside {earliest} to {}", within.end)));
         }
@@ -124,7 +124,7 @@ fn animations(mut section: ByteReader, bones: u8) -> Result<Vec<AnimationData>> 
     let animation = |(index, pair): (usize, &[usize])| {
         let bytes = pair[1] - pair[0];
         let mut reader = section.part(bytes, "an animation")?;
-        let [count] = reader.array("an animation")?;
+        let count: u8 = reader.read("an animation")?;
         let (frames, bits) = stream::decode(reader.rest(), count, bones)
             .map_err(|frame| damage(pair[1], format!("animation {index} is cut short in frame {frame} of {count}")))?;
         Ok(AnimationData { frames, bits, bytes })

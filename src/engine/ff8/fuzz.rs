@@ -18,7 +18,7 @@ use std::sync::Arc;
 
 /// One variant for each input, since a sequence that runs to the limits is slow under the fuzzer.
 fn play(dat: Dat, score: Score, variant: usize) {
-    listing::of(&dat).text();
+    listing::list(&dat).text();
     Sequenced::default().add("fuzzed.dat", &dat, Policy { host_fps: 60, data_fps: 60, method: Method::Smooth });
     let cast = Arc::new(Cast { entity: BattleModel::file("fuzzed.dat".into(), dat), weapon: None, score });
     let (host_fps, data_fps, status) =
@@ -44,7 +44,7 @@ pub fn sequences(bytes: &[u8]) {
     let moving = BoneFrame { root: [2, 0, 0], ..BoneFrame::default() };
     let animation =
         |index: usize| dat::AnimationData { frames: vec![moving.clone(); 1 + index % 9], bits: 0, bytes: 1 };
-    let (animations, usage) = ((0..128).map(animation).collect(), Usage::of(&program));
+    let (animations, usage) = ((0..128).map(animation).collect(), Usage::new(&program));
     play(Dat { sections: 11, bones: 0, animations, program: Ok(program), usage }, Score::Own(id), bytes.len());
 }
 

@@ -3,7 +3,7 @@
 use super::animation_reader::Flags;
 use super::dat::{AnimationData, Dat};
 use super::policy::NATIVE_FPS;
-use super::usage::{AnimationUsage, Manner, SequenceUsage, Showing};
+use super::usage::{AnimationUsage, PlayMode, SequenceUsage, Showing};
 use crate::base::text;
 use crate::engine::simulation::{Listing, Table, figure, some_of};
 use serde_json::json;
@@ -25,9 +25,9 @@ fn how_played(usage: &AnimationUsage) -> String {
 
 fn what_it_plays(sequence: &SequenceUsage) -> String {
     let showing = |&Showing { animation, how }: &Showing| match how {
-        Manner::Once => animation.to_string(),
-        Manner::Loop => format!("{animation} in a loop"),
-        Manner::A0 => format!("{animation} by A0"),
+        PlayMode::Once => animation.to_string(),
+        PlayMode::Loop => format!("{animation} in a loop"),
+        PlayMode::A0 => format!("{animation} by A0"),
     };
     let mut parts = vec![match &sequence.plays[..] {
         [] => "plays nothing".to_owned(),
@@ -40,7 +40,7 @@ fn what_it_plays(sequence: &SequenceUsage) -> String {
     format!("Sequence {}{} {}.", sequence.id, kind.map_or("", |kind| kind.1), parts.join("; "))
 }
 
-pub fn of(dat: &Dat) -> Listing {
+pub fn list(dat: &Dat) -> Listing {
     let those = |test: &dyn Fn(&AnimationData) -> bool| -> Vec<usize> {
         (0..dat.animations.len()).filter(|&index| test(&dat.animations[index])).collect()
     };

@@ -133,7 +133,7 @@ fn inspect_archive(mut opened: BattleFs, query: &Query) -> Result<Listing> {
         let files = opened.files.iter().map(|file| (file.path.as_str(), file.size, true));
         return Ok(archive::listing("fs", "FF8 archive", files, query));
     };
-    Ok(listing::of(&opened.model(name)?.1))
+    Ok(listing::list(&opened.model(name)?.1))
 }
 
 impl Options {
@@ -181,7 +181,7 @@ impl Engine for Options {
             return inspect_archive(BattleFs::open(file)?, query);
         }
         query.refuse_outside_an_archive(file)?;
-        Ok(listing::of(&dat::Dat::open(file)?))
+        Ok(listing::list(&dat::Dat::open(file)?))
     }
 
     fn simulate(self, repeat: Repeat) -> Result<Vec<Simulation>> {

@@ -111,7 +111,7 @@ impl Opcode {
             0x80..0xC0 => skip_parameters(code, reader).and(Ok(Self::Other))?,
             0xC0..0xE4 => {
                 let operand = match code & 3 {
-                    0 => Operand::Number(reader.u16(WHAT)? as i16),
+                    0 => Operand::Number(reader.read(WHAT)?),
                     1 => Operand::Number((byte(reader)? as i8).into()),
                     2 => Operand::Number(byte(reader)?.into()),
                     _ => Operand::Variable(byte(reader)?),
@@ -121,14 +121,14 @@ impl Opcode {
             0xE4 => Self::Hang,
             0xE5 => Self::Store(byte(reader)?),
             0xE6..0xED => Self::Jump { when: CONDITIONS[usize::from(code - 0xE6)], by: (byte(reader)? as i8).into() },
-            0xED..0xF4 => Self::Jump { when: CONDITIONS[usize::from(code - 0xED)], by: reader.u16(WHAT)? as i16 },
+            0xED..0xF4 => Self::Jump { when: CONDITIONS[usize::from(code - 0xED)], by: reader.read(WHAT)? },
             0xF4.. => return Err(damage(at, format!("a sequence has the unknown opcode {code:02X}"))),
         })
     }
 }
 
 fn byte(reader: &mut ByteReader) -> Result<u8> {
-    reader.array(WHAT).map(|[byte]| byte)
+    reader.read(WHAT)
 }
 
 fn skip_parameters(code: u8, reader: &mut ByteReader) -> Result<()> {
@@ -140,10 +140,10 @@ fn skip_parameters(code: u8, reader: &mut ByteReader) -> Result<()> {
         0xAE => 5,
         0xA6 => 9,
         // A sound and its flags, one of which adds a mask of channels.
-        0x97 | 0x98 | 0xB5 | 0xB6 | 0xB8 => u32::from(reader.array::<2>(WHAT)?[1] & 2 != 0),
+        0x97 | 0x98 | 0xB5 | 0xB6 | 0xB8 => u32::from(reader.read::<[u8; 2]>(WHAT)?[1] & 2 != 0),
         // An effect and its flags: three that add a byte each, then a bone, any bone, or a place.
         0xB0 | 0xB4 => {
-            let [_, flags] = reader.array(WHAT)?;
+            let [_, flags]: [u8; 2] = reader.read(WHAT)?;
             let place = [(0x08, 1), (0x10, 0), (0x40, 6)].into_iter().find(|(flag, _)| flags & flag != 0);
             (flags & 7).count_ones() + place.map_or(0, |(_, length)| length)
         }

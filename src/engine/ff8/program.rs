@@ -26,14 +26,14 @@ impl Program {
     pub fn parse(mut section: ByteReader) -> Result<Self> {
         const TABLE: &str = "the table of sequences";
         let (start, size) = (section.offset(), section.rest().len());
-        let count = section.u16(TABLE)?;
+        let count = section.read::<u16>(TABLE)?;
         if count > MOST_SEQUENCES || size > LARGEST_SECTION {
             let limit = format!("{MOST_SEQUENCES} in {LARGEST_SECTION} bytes");
             return Err(over_limit(start, format!("{count} sequences in {size} bytes are past the limit of {limit}")));
         }
         let mut places = BTreeMap::new();
         for id in 1..=count as u8 {
-            match (section.offset(), usize::from(section.u16(TABLE)?)) {
+            match (section.offset(), usize::from(section.read::<u16>(TABLE)?)) {
                 (_, 0) => {}
                 (_, place) if (2 + 2 * usize::from(count)..=size).contains(&place) => _ = places.insert(id, place),
                 (at, _) => return Err(damage(at, format!("sequence {id} is placed outside its section"))),

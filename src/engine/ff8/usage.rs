@@ -28,12 +28,12 @@ pub struct SequenceUsage {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Showing {
     pub animation: u8,
-    pub how: Manner,
+    pub how: PlayMode,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Manner {
+pub enum PlayMode {
     /// The sequence waits for it, and goes on.
     Once,
     /// The sequence waits for it, and can come round to it again.
@@ -54,7 +54,7 @@ pub struct AnimationUsage {
 }
 
 impl Usage {
-    pub fn of(program: &Program) -> Self {
+    pub fn new(program: &Program) -> Self {
         let code = |part: &Range<usize>| &program.code[part.clone()];
         let goto = |&(_, opcode): &(usize, Opcode)| if let Opcode::Goto(id) = opcode { Some(id) } else { None };
         let gotos: BTreeMap<u8, BTreeSet<u8>> =
@@ -69,8 +69,8 @@ impl Usage {
             for showing in &plays {
                 let animation = usage.animations.entry(showing.animation).or_default();
                 animation.sequences.insert(id);
-                animation.loops |= showing.how != Manner::Once;
-                animation.a0 |= showing.how == Manner::A0;
+                animation.loops |= showing.how != PlayMode::Once;
+                animation.a0 |= showing.how == PlayMode::A0;
                 animation.base |= base;
                 animation.pinned |= span.is_some();
             }
@@ -124,9 +124,9 @@ fn showings(code: &[(usize, Opcode)], repeats: bool) -> Vec<Showing> {
     for &(at, opcode) in code.iter().rev() {
         match opcode {
             Opcode::Jump { by, .. } => earliest_landing = earliest_landing.min(at.saturating_add_signed(by.into())),
-            Opcode::Start { animation, waits: false } => backwards.push(Showing { animation, how: Manner::A0 }),
+            Opcode::Start { animation, waits: false } => backwards.push(Showing { animation, how: PlayMode::A0 }),
             Opcode::Start { animation, .. } => {
-                let how = if earliest_landing <= at { Manner::Loop } else { Manner::Once };
+                let how = if earliest_landing <= at { PlayMode::Loop } else { PlayMode::Once };
                 backwards.push(Showing { animation, how });
             }
             _ => {}

@@ -3,6 +3,7 @@
 use crate::base::Result;
 use crate::base::input::MEBIBYTE;
 use crate::engine::bytes::{ByteReader, damage, over_limit, parse_file};
+use binrw::BinRead;
 use std::path::Path;
 
 pub const LARGEST_FILE: u64 = 64 * MEBIBYTE;
@@ -32,16 +33,29 @@ pub struct Frame {
     pub anchors: usize,
 }
 
-#[derive(Debug)]
+#[derive(Debug, BinRead)]
+#[br(import(version: u16))]
 pub struct Layer {
     pub centre: [i32; 2],
     /// Negative draws nothing.
     pub image: i32,
-    pub true_colour: bool,
+    #[br(map = |flag: u32| flag != 0)]
     pub mirrored: bool,
     pub tint: [u8; 4],
+    #[br(args(version), map = |scale: Scale| [scale.across, scale.down])]
     pub scale: [f32; 2],
     pub degrees: i32,
+    /// From version 2.5 the image's size follows, but the SPR's own is the one drawn.
+    #[br(map = |kind: i32| kind == 1, pad_after = if version >= 0x205 { 8 } else { 0 })]
+    pub true_colour: bool,
+}
+
+#[derive(BinRead)]
+#[br(import(version: u16))]
+struct Scale {
+    across: f32,
+    #[br(if(version >= 0x204, across))]
+    down: f32,
 }
 
 impl Frame {
@@ -65,11 +79,11 @@ impl Act {
         if reader.take(2, "the header")? != b"AC" {
             return Err(damage(0, "it does not start with \"AC\", as an ACT file does"));
         }
-        let version = reader.u16("the version")?;
+        let version = reader.read::<u16>("the version")?;
         if !(0x200..=0x206).contains(&version) {
             return Err(damage(2, format!("the version is {}, and only 2.0 to 2.6 are known", version_name(version))));
         }
-        let count = reader.u16("the clip count")?;
+        let count = reader.read::<u16>("the clip count")?;
         reader.take(10, "the header")?;
         let mut clips = (0..count).map(|_| clip(&mut reader, version)).collect::<Result<Vec<_>>>()?;
 
@@ -86,7 +100,7 @@ impl Act {
 }
 
 fn delay(reader: &mut ByteReader) -> Result<f64> {
-    let (at, stored) = (reader.offset(), reader.f32("the delay table")?);
+    let (at, stored) = (reader.offset(), reader.read::<f32>("the delay table")?);
     // By way of its shortest decimal, so that the 2.8 its author typed is not read as 2.79999995.
     let delay = stored.to_string().parse().ok().filter(|delay: &f64| delay.is_finite());
     delay.ok_or_else(|| damage(at, format!("a delay is {stored}")))
@@ -103,24 +117,9 @@ fn clip(reader: &mut ByteReader, version: u16) -> Result<Clip> {
 fn frame(reader: &mut ByteReader, version: u16) -> Result<Frame> {
     reader.take(32, "a frame")?;
     let count = reader.count(32, "a frame's layer count")?;
-    let layers = (0..count).map(|_| layer(reader, version)).collect::<Result<_>>()?;
+    let layers = (0..count).map(|_| reader.read_with((version,), "a layer")).collect::<Result<_>>()?;
     reader.take(4, "a frame's event number")?;
     let anchors = if version >= 0x203 { reader.count(16, "a frame's anchor count")? } else { 0 };
     reader.take(16 * anchors, "a frame's anchors")?;
     Ok(Frame { layers, anchors })
-}
-
-fn layer(reader: &mut ByteReader, version: u16) -> Result<Layer> {
-    const WHAT: &str = "a layer";
-    let centre = [reader.i32(WHAT)?, reader.i32(WHAT)?];
-    let image = reader.i32(WHAT)?;
-    let mirrored = reader.u32(WHAT)? != 0;
-    let tint = reader.array(WHAT)?;
-    let across = reader.f32(WHAT)?;
-    let scale = [across, if version >= 0x204 { reader.f32(WHAT)? } else { across }];
-    let degrees = reader.i32(WHAT)?;
-    let true_colour = reader.i32(WHAT)? == 1;
-    // The image's size follows, but the SPR's own is the one drawn.
-    reader.take(if version >= 0x205 { 8 } else { 0 }, WHAT)?;
-    Ok(Layer { centre, image, true_colour, mirrored, tint, scale, degrees })
 }

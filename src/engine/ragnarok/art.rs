@@ -10,7 +10,7 @@ use crate::timing::art::{Art, DrawnClip};
 const MOST_PIXELS: usize = 400_000_000;
 
 /// `action` is timed in every direction, or else `clip` alone; with neither, idle is. `None` with no SPR that can be read.
-pub fn of(sprite: &Sprite, action: Option<&str>, clip: Option<usize>) -> Result<Option<Art>> {
+pub fn from_sprite(sprite: &Sprite, action: Option<&str>, clip: Option<usize>) -> Result<Option<Art>> {
     let (act, Some(Ok(spr))) = (&sprite.act, &sprite.spr) else { return Ok(None) };
     let chosen = clip::choose(act, action, clip)?;
     let all_round = clip.is_none() && clip::has_directions(act);

@@ -30,7 +30,7 @@ pub struct ClipTiming {
 
 /// The clip named by `action` or `clip`, or else the idle one.
 pub fn clip_timing(sprite: &Sprite, action: Option<&str>, clip: Option<usize>) -> Result<ClipTiming> {
-    let clip = ChosenClip::of(sprite, action, clip)?;
+    let clip = ChosenClip::new(sprite, action, clip)?;
     let steps = pictures::steps(clip.pictures.iter().map(|&picture| (picture, 1.0)), true);
     if steps.len() < 2 {
         let cause = format!("{} always draws the same picture", clip.name);
@@ -62,7 +62,7 @@ pub struct ChosenClip {
 }
 
 impl ChosenClip {
-    pub fn of(sprite: &Sprite, action: Option<&str>, clip: Option<usize>) -> Result<Self> {
+    pub fn new(sprite: &Sprite, action: Option<&str>, clip: Option<usize>) -> Result<Self> {
         let act = &sprite.act;
         let index = choose(act, action, clip).map_err(|error| error.in_file(&sprite.file))?;
         let clip = &act.clips[index];

@@ -15,7 +15,7 @@ static PAIR: LazyLock<(Act, Spr)> = LazyLock::new(|| {
 
 pub fn act(bytes: &[u8]) {
     let Ok(act) = Act::parse(bytes) else { return };
-    listing::of_act(&act).text();
+    listing::list_act(&act).text();
     if let Some(clip) = act.clips.first() {
         let _ = compose(&clip.frames, &PAIR.1);
     }
@@ -23,7 +23,7 @@ pub fn act(bytes: &[u8]) {
 
 pub fn spr(bytes: &[u8]) {
     let Ok(spr) = Spr::parse(bytes) else { return };
-    listing::of_spr(&spr).text();
+    listing::list_spr(&spr).text();
     let _ = compose(&PAIR.0.clips[0].frames, &spr);
     for bitmap in spr.true_colour.iter().filter(|bitmap| !bitmap.bytes.is_empty()) {
         spr.pixel(bitmap, true, bitmap.width - 1, 0);

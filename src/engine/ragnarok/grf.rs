@@ -42,11 +42,11 @@ impl<R: Read + Seek> Grf<R> {
         if !SIGNATURES.iter().any(|signature| header.starts_with(signature)) {
             return Err(damage(0, "it does not start as a GRF archive does"));
         }
-        let word = |at: usize| u64::from(u32::from_le_bytes(std::array::from_fn(|byte| header[at + byte])));
-        let version = word(42) as u16;
+        let (table, version): (u64, u16) =
+            (ByteReader::new(&header[30..]).read("")?, ByteReader::new(&header[42..]).read("")?);
         let table = match version {
-            0x200 => HEADER + word(30),
-            0x300 => (word(30) | word(34) << 32).saturating_add(HEADER + 4),
+            0x200 => HEADER + u64::from(table as u32),
+            0x300 => table.saturating_add(HEADER + 4),
             _ => {
                 let cause = format!("it is a GRF of version {}, and only 2.0 and 3.0 are read", version_name(version));
                 return Err(Error::bad_input(cause, "save it as version 0x200 with a GRF editor"));
@@ -54,8 +54,7 @@ impl<R: Read + Seek> Grf<R> {
         };
         let what = format!("the table of this GRF {}", version_name(version));
         let sizes: [u8; 8] = read_at(&mut source, table, &what)?;
-        let [packed_size, size] =
-            [0, 4].map(|at| u64::from(u32::from_le_bytes(std::array::from_fn(|byte| sizes[at + byte]))));
+        let [packed_size, size] = ByteReader::new(&sizes).read::<[u32; 2]>(&what)?.map(u64::from);
         let bytes = unpack(&mut source, table + 8, [packed_size, size], LARGEST_TABLE, &what)?;
         let files = files(&bytes, version)
             .map_err(|error| Error::new(error.kind(), format!("in {what}, once unpacked"), error))?;
@@ -83,9 +82,9 @@ fn files(table: &[u8], version: u16) -> Result<Vec<Packed>> {
             .decode_without_bom_handling(&reader.take(length + 1, "a path")?[..length])
             .0
             .into_owned();
-        let [packed_size, _padded, size] = [reader.u32(WHAT)?, reader.u32(WHAT)?, reader.u32(WHAT)?].map(u64::from);
-        let [flags] = reader.array(WHAT)?;
-        let offset = if version == 0x200 { reader.u32(WHAT)?.into() } else { u64::from_le_bytes(reader.array(WHAT)?) };
+        let [packed_size, _padded, size] = reader.read::<[u32; 3]>(WHAT)?.map(u64::from);
+        let flags: u8 = reader.read(WHAT)?;
+        let offset = if version == 0x200 { reader.read::<u32>(WHAT)?.into() } else { reader.read(WHAT)? };
         if files.len() == MOST_FILES {
             return Err(over_limit(reader.offset(), format!("it has more than the limit of {MOST_FILES} files")));
         }

@@ -13,7 +13,7 @@ fn duration_ms(clip: &Clip) -> f64 {
     INTERVAL_MS * clip.delay.max(1.0) * clip.frames.len() as f64
 }
 
-pub fn of_act(act: &Act) -> Listing {
+pub fn list_act(act: &Act) -> Listing {
     let clips: Vec<_> = act.clips.iter().enumerate().collect();
     // The eight directions of an action are nearly always alike, and then make one row.
     let alike = |(_, a): &(usize, &Clip), (next, b): &(usize, &Clip)| {
@@ -62,7 +62,7 @@ pub fn of_act(act: &Act) -> Listing {
     }
 }
 
-pub fn of_spr(spr: &Spr) -> Listing {
+pub fn list_spr(spr: &Spr) -> Listing {
     let row = |kind: &str, images: &[Bitmap]| {
         let largest = images.iter().max_by_key(|image| image.width * image.height);
         let largest = largest.map_or("-".into(), |image| format!("{} × {}", image.width, image.height));

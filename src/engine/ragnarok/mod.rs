@@ -96,8 +96,8 @@ fn inspect_archive(file: &Path, query: &Query) -> Result<Listing> {
     let stem = name.to_lowercase().strip_suffix(".spr").map(str::to_owned);
     let sprite = Archives::open(&[file.to_owned()])?.sprite(Path::new(stem.as_ref().unwrap_or(name)))?;
     match stem {
-        Some(_) => Ok(listing::of_spr(&sprite.spr.ok_or_else(|| archive::not_inside(name, file))??)),
-        None => Ok(listing::of_act(&sprite.act)),
+        Some(_) => Ok(listing::list_spr(&sprite.spr.ok_or_else(|| archive::not_inside(name, file))??)),
+        None => Ok(listing::list_act(&sprite.act)),
     }
 }
 
@@ -106,7 +106,7 @@ impl Options {
         let clip = match &self.file {
             Some(file) => {
                 let sprite = Archives::open(&self.grf)?.sprite(file)?;
-                ChosenClip { drawings: Vec::new(), ..ChosenClip::of(&sprite, self.action.as_deref(), self.clip)? }
+                ChosenClip { drawings: Vec::new(), ..ChosenClip::new(&sprite, self.action.as_deref(), self.clip)? }
             }
             None => ChosenClip {
                 name: String::new(),
@@ -143,9 +143,9 @@ impl Engine for Options {
         }
         query.refuse_outside_an_archive(file)?;
         if head.starts_with(b"AC") {
-            Ok(listing::of_act(&act::Act::open(file)?))
+            Ok(listing::list_act(&act::Act::open(file)?))
         } else {
-            Ok(listing::of_spr(&spr::Spr::open(file)?))
+            Ok(listing::list_spr(&spr::Spr::open(file)?))
         }
     }
 

@@ -41,12 +41,12 @@ impl Spr {
         if reader.take(2, "the header")? != b"SP" {
             return Err(damage(0, "it does not start with \"SP\", as an SPR file does"));
         }
-        let version = reader.u16("the version")?;
+        let version = reader.read::<u16>("the version")?;
         if !matches!(version, 0x100 | 0x101 | 0x200 | 0x201) {
             return Err(damage(2, format!("the version is {}, and only 1.0 to 2.1 are known", version_name(version))));
         }
-        let indexed = reader.u16("the image count")?;
-        let true_colour = if version >= 0x200 { reader.u16("the image count")? } else { 0 };
+        let indexed = reader.read::<u16>("the image count")?;
+        let true_colour = if version >= 0x200 { reader.read::<u16>("the image count")? } else { 0 };
 
         let mut pixels_left = MOST_PIXELS;
         let mut bitmaps = |count: u16, coding: Coding| -> Result<Vec<Bitmap>> {
@@ -84,7 +84,7 @@ enum Coding {
 
 fn bitmap(reader: &mut ByteReader, coding: Coding, pixels_left: &mut usize) -> Result<Bitmap> {
     let at = reader.offset();
-    let (width, height) = match (reader.u16("an image's size")?, reader.u16("an image's size")?) {
+    let (width, height) = match reader.read::<(u16, u16)>("an image's size")? {
         (0xFFFF, 0xFFFF) => (0, 0),
         (width, height) => (usize::from(width), usize::from(height)),
     };
@@ -96,7 +96,7 @@ fn bitmap(reader: &mut ByteReader, coding: Coding, pixels_left: &mut usize) -> R
         Coding::Indices => reader.take(pixels, "an image")?.to_vec(),
         Coding::TrueColour => reader.take(4 * pixels, "an image")?.to_vec(),
         Coding::Runs => {
-            let length = usize::from(reader.u16("an image's length")?);
+            let length = usize::from(reader.read::<u16>("an image's length")?);
             // Two bytes code at most 255 pixels.
             if pixels > 128 * length + MOST_PADDING {
                 return Err(damage(at, format!("an image of {width} × {height} has too few bytes ({length})")));

@@ -13,11 +13,11 @@ pub fn clip(bytes: &[u8], format: ImageFormat) -> Result<DrawnClip> {
     let decoded = match format {
         ImageFormat::Gif => {
             let mut decoder = GifDecoder::new(Cursor::new(bytes)).map_err(unreadable)?;
-            decoder.set_limits(limits::of_decoder()).map_err(unreadable)?;
+            decoder.set_limits(limits::for_decoder()).map_err(unreadable)?;
             decoder.into_frames()
         }
         ImageFormat::Png => {
-            let decoder = PngDecoder::with_limits(Cursor::new(bytes), limits::of_decoder()).map_err(unreadable)?;
+            let decoder = PngDecoder::with_limits(Cursor::new(bytes), limits::for_decoder()).map_err(unreadable)?;
             decoder.is_apng().map_err(unreadable)?.then_some(()).ok_or_else(still)?;
             decoder.apng().map_err(unreadable)?.into_frames()
         }

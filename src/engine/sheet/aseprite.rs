@@ -73,7 +73,7 @@ pub fn clips(bytes: &[u8], picture: impl Fn(&str) -> Result<Vec<u8>>) -> Result<
     let frames: Vec<SheetFrame> = serde_json::from_value(frames).map_err(malformed)?;
     let mut reader =
         ImageReader::new(std::io::Cursor::new(picture(&meta.image)?)).with_guessed_format().map_err(Error::internal)?;
-    reader.limits(limits::of_decoder());
+    reader.limits(limits::for_decoder());
     let sheet = reader.decode().map_err(unreadable)?.into_rgba8();
 
     let whole =

@@ -29,7 +29,7 @@ impl Budget {
     }
 }
 
-pub fn of_decoder() -> image::Limits {
+pub fn for_decoder() -> image::Limits {
     let mut limits = image::Limits::default();
     limits.max_alloc = Some(4 * MOST_PIXELS);
     (limits.max_image_width, limits.max_image_height) = (Some(LONGEST_SIDE), Some(LONGEST_SIDE));

@@ -9,8 +9,8 @@ use super::assumptions::Assumptions;
 use super::clock::CLOCK_TOLERANCE;
 use super::period::{self, Fit};
 use crate::base::{Bounds, Millis, mean, share};
-use crate::timing::{Observation, Pulse, Timer};
-use judging::Judged;
+use crate::timing::{FrameDifference, Observation, Timer};
+use judging::{Judged, Score};
 use tick::RoughTick;
 
 /// Fewer new pictures than this could keep time by chance.
@@ -18,8 +18,8 @@ const FEWEST_UPDATES: usize = 24;
 
 /// A scene moves as a whole, and not as a sprite or two, if this share of it does.
 const WHOLE_SCENE: f64 = 0.25;
-/// Where less than this share plainly moves, the pulses are an encoder's.
-const LEAST_MOVING: f64 = 0.01;
+/// Where less than this share plainly moves, an overall score is an encoder's.
+pub const LEAST_MOVING: f64 = 0.01;
 /// An encoder spills the steps of up to this share of what moves into the repeats, so that it seems to glide.
 const SPILT: f32 = 0.02;
 /// No game runs more slowly than this, in ms, though many a sprite does. A whole scene is believed at any pace.
@@ -67,25 +67,54 @@ impl NoUpdates {
     }
 }
 
-/// `watched` is the share of the picture that the pulses are of, and `frame` is the recording's.
-pub fn measure(pulses: &[Pulse], watched: f64, frame: Millis, assumptions: Assumptions) -> Result<Updates, NoUpdates> {
-    let blocks = judging::clear_blocks(pulses, frame);
+/// `watched` is the share of the picture that was compared, and `frame` is the recording's.
+pub fn measure(
+    differences: &[FrameDifference],
+    watched: f64,
+    frame: Millis,
+    assumptions: Assumptions,
+) -> Result<Updates, NoUpdates> {
+    let by = |score: Score, least_moving| measure_by(differences, score, least_moving, watched, frame, assumptions);
+    let overall = by(|picture| picture.overall, LEAST_MOVING);
+    if overall.as_ref().is_ok_and(|updates| updates.is_whole_scene) {
+        return overall;
+    }
+    // Under a still camera the game's tick shows in whatever moves most often, which may be a small thing beside a large.
+    match (by(|picture| picture.peak, 0.0), overall) {
+        (Ok(peak), Ok(overall)) if !goes_into(peak.period, overall.period) => Ok(overall),
+        (Ok(peak), _) => Ok(peak),
+        (Err(_), overall) => overall,
+    }
+}
+
+/// Whether `long` may be two or more of `short`. A gauge that crosses whole pixels keeps a time of its own.
+fn goes_into(short: Bounds, long: Bounds) -> bool {
+    let times = (long.estimate / short.estimate).round();
+    times >= 2.0 && long.over(short).contains(times)
+}
+
+fn measure_by(
+    differences: &[FrameDifference],
+    score: Score,
+    least_moving: f64,
+    watched: f64,
+    frame: Millis,
+    assumptions: Assumptions,
+) -> Result<Updates, NoUpdates> {
+    let blocks = judging::clear_blocks(differences, score, frame);
     let judged = || blocks.iter().flatten();
     let new = judged().filter(|picture| picture.is_new).count();
-    let usual = |of: fn(&Pulse) -> f32| mean(pulses.iter().map(|pulse| of(pulse).into())).unwrap_or(0.0);
-    let (pulsing, gliding) = (usual(|pulse| pulse.pulsing), usual(|pulse| pulse.gliding));
-    let failure = |why| if gliding >= WHOLE_SCENE.max(2.0 * pulsing) { NoUpdates::EveryPictureIsNew } else { why };
+    let usual =
+        |of: fn(&FrameDifference) -> f32| mean(differences.iter().map(|picture| of(picture).into())).unwrap_or(0.0);
+    let (stepping, gliding) = (usual(|picture| picture.stepping), usual(|picture| picture.gliding));
+    let failure = |why| if gliding >= WHOLE_SCENE.max(2.0 * stepping) { NoUpdates::EveryPictureIsNew } else { why };
     // A few clear seconds among many that are not are more likely the encoder's doing than the game's.
-    let with_pulses = pulses.iter().filter(|pulse| pulse.newness.is_some()).count();
-    if new < FEWEST_UPDATES || judged().count() * 2 < with_pulses {
-        return Err(failure(if with_pulses < 2 * FEWEST_UPDATES {
-            NoUpdates::TooLittleMoves
-        } else {
-            NoUpdates::Unclear
-        }));
+    let scored = differences.iter().filter(|picture| score(picture).is_some()).count();
+    if new < FEWEST_UPDATES || judged().count() * 2 < scored {
+        return Err(failure(if scored < 2 * FEWEST_UPDATES { NoUpdates::TooLittleMoves } else { NoUpdates::Unclear }));
     }
-    let moving = mean(judged().map(|picture| picture.pulsing.into())).unwrap_or(0.0);
-    if moving < LEAST_MOVING {
+    let moving = mean(judged().map(|picture| picture.stepping.into())).unwrap_or(0.0);
+    if moving < least_moving {
         return Err(failure(NoUpdates::TooLittleMoves));
     }
     let RoughTick { period: rough, is_even } = tick::likeliest(&blocks, frame).ok_or(failure(NoUpdates::Irregular))?;
@@ -103,8 +132,35 @@ pub fn measure(pulses: &[Pulse], watched: f64, frame: Millis, assumptions: Assum
     let period = match (counting::is_whole_frames(seen.estimate, frame), is_even) {
         (true, _) => seen.hull(Bounds::exactly(frame.0 * frames.round()).widened(CLOCK_TOLERANCE)),
         (false, true) => seen,
-        (false, false) => fit.free_running(),
+        // Two clocks that beat against each other can look like a third, loosely kept.
+        (false, false) => return Err(failure(NoUpdates::Irregular)),
     };
-    let has_faster_part = share(pulses.iter().map(|pulse| pulse.gliding > SPILT * pulse.pulsing)) > Some(0.5);
+    let has_faster_part =
+        share(differences.iter().map(|picture| picture.gliding > SPILT * picture.stepping)) > Some(0.5);
     Ok(Updates { period, fit, observation, undrawn, moving: moving * watched, is_whole_scene, has_faster_part })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::Rate;
+
+    /// The period of a still scene in which something large is new every `large` ms, and something small every `small`.
+    fn measured(large: f64, small: f64) -> Bounds {
+        let frame = Rate::SIXTY.frame();
+        let difference = |nth: u32| {
+            let [after, time] = [nth, nth + 1].map(|nth| frame * f64::from(nth));
+            let is_new = |period: f64| ((after.0 + 1.0) / period).floor() < ((time.0 + 1.0) / period).floor();
+            let [overall, peak] = [is_new(large), is_new(small)].map(|is_new| Some(f32::from(is_new)));
+            FrameDifference { after, time, overall, peak, stepping: 0.1, gliding: 0.0 }
+        };
+        let assumptions = Assumptions { render: Rate::SIXTY, timer: Timer::Auto, steady: false };
+        measure(&Vec::from_iter((0..600).map(difference)), 1.0, frame, assumptions).unwrap().period
+    }
+
+    #[test]
+    fn a_small_thing_gives_the_game_s_tick_only_if_the_large_one_keeps_to_it() {
+        assert!(measured(60.0, 30.0).contains(30.0));
+        assert!(measured(66.0, 21.0).contains(66.0));
+    }
 }

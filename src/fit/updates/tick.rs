@@ -74,7 +74,7 @@ mod tests {
     fn the_true_tick_tells_all_of_which_pictures_are_new_and_another_next_to_nothing() {
         let picture = |nth: u32| {
             let time = 10.0 * f64::from(nth) + 0.1;
-            Judged { time, after: time - 10.0, is_new: nth.is_multiple_of(2), pulsing: 0.0 }
+            Judged { time, after: time - 10.0, is_new: nth.is_multiple_of(2), stepping: 0.0 }
         };
         let block = Vec::from_iter((0..600).map(picture));
         // Every other picture is new, which is one bit a picture.

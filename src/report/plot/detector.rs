@@ -109,7 +109,7 @@ pub fn frame_with_subject(pictures: &Pictures, found: &RecordingFindings) -> Thu
 /// The outline is black and yellow, so that it shows on any scene.
 fn still(pictures: &Pictures, found: &RecordingFindings, with_tracks: bool) -> Thumbnail {
     let mut image = reduced(&pictures.still, STILL_HEIGHT * 3 / 2);
-    let (region, scale) = (found.animation.region, f64::from(image.width()) / f64::from(pictures.size[0].max(1)));
+    let (region, scale) = (found.subject().region, f64::from(image.width()) / f64::from(pictures.size[0].max(1)));
     if with_tracks {
         tracks::draw(&mut image, found, scale);
     }

@@ -34,9 +34,9 @@ pub struct HoldsCell {
 type Tally = BTreeMap<u32, usize>;
 
 impl HoldsTable {
-    pub fn of(findings: &Findings) -> Option<Self> {
+    pub fn new(findings: &Findings) -> Option<Self> {
         // With inferred ticks a claim may count them differently, so it predicts nothing for these rows.
-        let is_given = findings.recordings.iter().all(|found| !found.animation.inferred);
+        let is_given = findings.recordings.iter().all(|found| !found.subject().inferred);
         let claimed =
             findings.claims.iter().filter_map(|claim| Some((claim.name.clone(), claim.period.filter(|_| is_given)?)));
         let mut periods: Vec<(String, Millis)> = claimed.take(MOST_PERIODS).collect();

@@ -24,7 +24,7 @@ pub fn figure(findings: &Findings, index: usize) -> Option<Figure> {
 
     // Only a few loops can be told apart: those that lead up to the divergence, and some after it.
     let divergence = drift.departure.and_then(|at| Some(drift.points.get(at)?.0)).or(claim.first_divergence);
-    let count = TIMELINE_CHANGES.max(2 * found.animation.pose_holds.len());
+    let count = TIMELINE_CHANGES.max(2 * found.subject().pose_holds.len());
     let centre = divergence.map_or(0, |time| changes.partition_point(|change| change.time < time));
     let shown = &changes[centre.saturating_sub(count / 2).min(changes.len().saturating_sub(count))..];
     let shown = &shown[..shown.len().min(count)];

@@ -19,7 +19,7 @@ pub fn figure(findings: &Findings) -> Figure {
         None => about,
     };
     let main =
-        findings.recordings.iter().find(|found| found.animation.period.is_ok()).unwrap_or(&findings.recordings[0]);
+        findings.recordings.iter().find(|found| found.subject().period.is_ok()).unwrap_or(&findings.recordings[0]);
     let plotted = divergence::figure(findings);
     let is_plotted = plotted.is_some();
     let mut figure = plotted.or_else(|| pacing::figure(main).filter(|_| findings.period.is_err())).unwrap_or_default();

@@ -1,6 +1,6 @@
 //! One character's art, made ready to be matched at any zoom.
 
-use super::stencil::{Stance, Stencil};
+use super::stencil::{Stencil, Transform};
 use crate::base::median;
 use crate::timing::art::Art;
 use glam::{IVec2, Vec2};
@@ -72,7 +72,7 @@ impl<'a> Character<'a> {
             (*stencils, *cells) = Default::default();
         }
         let made = stencils.entry((drawing, rung)).or_insert_with(|| {
-            let stencil = Stencil::of(&self.art.drawings[drawing], (rung as f32 / SPACINGS).exp2());
+            let stencil = Stencil::new(&self.art.drawings[drawing], (rung as f32 / SPACINGS).exp2());
             *cells += stencil.cells.len();
             Arc::new(stencil)
         });
@@ -80,7 +80,7 @@ impl<'a> Character<'a> {
     }
 
     /// The corners of a box round `drawings`, with `margin` pixels to spare.
-    pub fn reach(&self, drawings: impl IntoIterator<Item = usize>, at: Stance, margin: f32) -> [Vec2; 2] {
+    pub fn reach(&self, drawings: impl IntoIterator<Item = usize>, at: Transform, margin: f32) -> [Vec2; 2] {
         let drawn = drawings.into_iter().map(|drawing| &self.art.drawings[drawing]).filter(|it| !it.image.is_empty());
         let corners = drawn.map(|drawing| {
             let corner = IVec2::from(drawing.corner).as_vec2();

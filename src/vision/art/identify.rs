@@ -2,7 +2,7 @@
 
 use super::canvas::{Canvas, ShownPicture};
 use super::character::{Character, Detail};
-use super::stencil::{Agreement, Stance, Stencil};
+use super::stencil::{Agreement, Stencil, Transform};
 use glam::Vec3A;
 
 /// So many of the best drawings go on from each round, beside those that the order makes likely.
@@ -15,9 +15,9 @@ const JUMP_COST: f32 = 0.01;
 
 pub struct Identified {
     pub drawing: usize,
-    pub at: Stance,
+    pub at: Transform,
     /// With the zoom and tint that this picture alone suggests.
-    pub refitted: Stance,
+    pub refitted: Transform,
     pub likeness: f32,
     /// The looks that were tried closely, each with its gain, the best first.
     pub gains: Vec<(usize, f32)>,
@@ -26,7 +26,7 @@ pub struct Identified {
 }
 
 /// `last` is the drawing that was there before.
-pub fn identify(view: ShownPicture, character: &Character, last: usize, at: Stance) -> Identified {
+pub fn identify(view: ShownPicture, character: &Character, last: usize, at: Transform) -> Identified {
     let drawings = &character.art.drawings;
     let [coarse, fine] = [Detail::Coarse, Detail::Fine].map(|detail| character.scale(detail, at.zoom));
     let canvas = view.canvas(character.reach(0..drawings.len(), at, 3.0 * coarse as f32), coarse);
@@ -46,7 +46,7 @@ pub fn identify(view: ShownPicture, character: &Character, last: usize, at: Stan
     let mut tried =
         Vec::from_iter(ranked.iter().map(|&(drawing, at, _)| (drawing, placed(&stencil(drawing, fine), &close, at))));
     tried.sort_by(|a, b| b.1.1.gain.total_cmp(&a.1.1.gain));
-    let worth = |&&(_, (placed, agreement)): &&(usize, (Stance, Agreement))| {
+    let worth = |&&(_, (placed, agreement)): &&(usize, (Transform, Agreement))| {
         agreement.gain - agreement.gain.abs() * JUMP_COST * (placed.place.distance(at.place) / coarse as f32).min(1.0)
     };
     let &(drawing, (placed, agreement)) =
@@ -61,13 +61,13 @@ pub fn identify(view: ShownPicture, character: &Character, last: usize, at: Stan
     }
 }
 
-fn keep_best(ranked: &mut Vec<(usize, Stance, f32)>, count: usize, is_wanted: impl Fn(usize) -> bool) {
+fn keep_best(ranked: &mut Vec<(usize, Transform, f32)>, count: usize, is_wanted: impl Fn(usize) -> bool) {
     ranked.sort_by(|a, b| b.2.total_cmp(&a.2));
     let mut ranks = 0..;
     ranked.retain(|each| ranks.next() < Some(count) || is_wanted(each.0));
 }
 
-fn placed(stencil: &Stencil, canvas: &Canvas, mut at: Stance) -> (Stance, Agreement) {
+fn placed(stencil: &Stencil, canvas: &Canvas, mut at: Transform) -> (Transform, Agreement) {
     let mut agreement = stencil.agreement(canvas, at);
     for _ in 1..MOST_STEPS {
         if agreement.shifted.distance(at.place) < SETTLED * canvas.scale {
@@ -76,10 +76,10 @@ fn placed(stencil: &Stencil, canvas: &Canvas, mut at: Stance) -> (Stance, Agreem
         at.place = agreement.shifted;
         agreement = stencil.agreement(canvas, at);
     }
-    (Stance { place: agreement.shifted, ..at }, agreement)
+    (Transform { place: agreement.shifted, ..at }, agreement)
 }
 
-fn surroundings(character: &Character, canvas: &Canvas, at: Stance) -> Vec<Vec3A> {
+fn surroundings(character: &Character, canvas: &Canvas, at: Transform) -> Vec<Vec3A> {
     const A_SIDE: u8 = 8;
     let timed = character.art.clips.iter().filter(|clip| clip.timed).flat_map(|clip| &clip.frames);
     let [low, high] = character.reach(timed.map(|frame| frame.0), at, 2.0 * canvas.scale);

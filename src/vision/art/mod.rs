@@ -9,17 +9,18 @@ mod spotting;
 mod stencil;
 mod trace;
 
+use super::index::{BestMatch, Cast};
+use super::track::Track;
 use crate::base::{Millis, Region};
 use crate::footage::orientation::Orientation;
 use crate::footage::picture::Picture;
-use crate::footage::timeline::{Stamp, Timeline};
+use crate::footage::timeline::Stamp;
 use crate::timing::art::Art;
 use canvas::ShownPicture;
 use character::{Character, Detail};
 use identify::Identified;
-use pooling::{Performance, Pool};
+use pooling::Pool;
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 use trace::Trace;
 
 /// A character is taken to be there if its likeness is over this. Other art reaches about 0.5 by chance.
@@ -39,15 +40,6 @@ const CELLS_A_TRY: u32 = 1 << 18;
 /// A trace is read and started afresh after this many pictures, so that memory does not grow.
 const LONGEST_TRACE: usize = 10_800;
 
-/// The nearest that any place came to a character.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct BestMatch {
-    pub likeness: f32,
-    pub time: Millis,
-    pub region: Region,
-    pub zoom: f32,
-}
-
 pub struct Recognition<'a> {
     characters: Vec<Character<'a>>,
     orientation: Orientation,
@@ -63,8 +55,8 @@ pub struct Recognition<'a> {
 }
 
 impl<'a> Recognition<'a> {
-    /// `ignore` and `pointed` are as a player shows them. Only a character that touches `pointed` is read.
-    pub fn new(art: &'a [Art], orientation: Orientation, ignore: &'a [Region], pointed: Option<Region>) -> Self {
+    /// `ignore` is as a player shows it.
+    pub fn new(art: &'a [Art], orientation: Orientation, ignore: &'a [Region]) -> Self {
         Self {
             characters: art.iter().map(Character::new).collect(),
             orientation,
@@ -75,7 +67,7 @@ impl<'a> Recognition<'a> {
             looks: 0,
             next_look: Millis(0.0),
             best: vec![None; art.len()],
-            pool: Pool::new(art, pointed),
+            pool: Pool::new(art),
         }
     }
 
@@ -83,16 +75,16 @@ impl<'a> Recognition<'a> {
         let (view, number) =
             (ShownPicture { picture, orientation: self.orientation, ignore: self.ignore }, self.pictures);
         self.pictures += 1;
-        self.end(|trace| stamp.damaged || trace.is_lost(stamp.time) || trace.glances.len() >= LONGEST_TRACE);
+        self.end(|trace| stamp.damaged || trace.is_lost(stamp.time) || trace.sightings.len() >= LONGEST_TRACE);
         if stamp.damaged {
             return;
         }
         let characters = &self.characters;
-        self.traces.par_iter_mut().for_each(|trace| trace.look(view, &characters[trace.character], number, stamp.time));
+        self.traces.par_iter_mut().for_each(|trace| trace.look(view, &characters[trace.character], stamp));
         if stamp.time >= self.next_look {
             for (character, found) in self.look_over(view, stamp.time) {
-                let mut trace = Trace::new(character, &found, stamp.time);
-                trace.look(view, &self.characters[character], number, stamp.time);
+                let mut trace = Trace::new(character, &found, number, stamp.time);
+                trace.look(view, &self.characters[character], stamp);
                 self.traces.push(trace);
             }
             (self.looks, self.next_look) = (self.looks + 1, stamp.time + LOOK_EVERY);
@@ -101,7 +93,10 @@ impl<'a> Recognition<'a> {
         let found = || self.traces.iter().filter(|trace| trace.likeness > FOUND);
         let clearest = found().max_by(|a, b| a.likeness.total_cmp(&b.likeness));
         self.zoom = clearest.map(|trace| trace.at.zoom).or(self.zoom);
-        found().for_each(|trace| self.pool.portray(trace, picture, self.orientation));
+        for trace in found() {
+            let region = self.orientation.stored(trace.track.places[trace.track.places.len() - 1], picture.size);
+            self.pool.portray(trace, || picture.crop(region, Track::scale_for(region)));
+        }
     }
 
     /// Two traces on one sprite: the one that has followed it for longer stays, unless the other's art fits better.
@@ -111,7 +106,7 @@ impl<'a> Recognition<'a> {
         let (traces, characters) = (&self.traces, &self.characters);
         let beats = |winner: usize, loser: usize| {
             let (ours, theirs) = (&traces[winner], &traces[loser]);
-            let [a, b] = [ours, theirs].map(|trace| trace.glances[trace.glances.len() - 1].region);
+            let [a, b] = [ours, theirs].map(|trace| trace.track.places[trace.track.places.len() - 1]);
             let is_same = match ours.character == theirs.character {
                 true => ours.at.place.distance(theirs.at.place) < characters[ours.character].side(ours.at.zoom) / 4.0,
                 false => a.overlap(b).is_some_and(|shared| shared.area() * 3 > a.hull(b).area() * 2),
@@ -175,8 +170,8 @@ impl<'a> Recognition<'a> {
     }
 
     /// What was played, and the best match of each character.
-    pub fn finish(mut self, timeline: &Timeline) -> (Vec<Performance>, Vec<Option<BestMatch>>) {
+    pub fn finish(mut self) -> (Cast, Vec<Option<BestMatch>>) {
         self.end(|_| true);
-        (self.pool.performances(timeline), self.best)
+        (self.pool.finish(), self.best)
     }
 }

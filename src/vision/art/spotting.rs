@@ -3,7 +3,7 @@
 use super::canvas::{Canvas, ShownPicture};
 use super::character::{Character, Detail};
 use super::identify::{self, Identified};
-use super::stencil::{Stance, Stencil, TINTS, plausible};
+use super::stencil::{Stencil, TINTS, Transform, plausible};
 use glam::{IVec2, Vec2, Vec3A};
 use rayon::prelude::*;
 
@@ -24,7 +24,7 @@ pub fn spot(view: ShownPicture, character: &Character, zoom: f32, turn: usize, t
     drawings.dedup();
     let (scale, side) = (character.scale(Detail::Search, zoom), character.side(zoom));
     let size = Vec2::from(view.size().map(|side| side as f32));
-    let at_corner = Stance { place: Vec2::ZERO, zoom, tint: Vec3A::ONE };
+    let at_corner = Transform { place: Vec2::ZERO, zoom, tint: Vec3A::ONE };
     let [low, high] = character.reach(drawings.iter().copied(), at_corner, 3.0 * scale as f32);
     // Half of it may lie outside.
     let canvas = view.canvas([(low - high) / 2.0, size + (high - low) / 2.0], scale);
@@ -45,7 +45,7 @@ pub fn spot(view: ShownPicture, character: &Character, zoom: f32, turn: usize, t
 }
 
 /// Least squares at every cell, for a tint and a colour of ground. Gives the peaks of the share explained.
-fn promising_places(canvas: &Canvas, stencil: &Stencil) -> Vec<(f32, Stance)> {
+fn promising_places(canvas: &Canvas, stencil: &Stencil) -> Vec<(f32, Transform)> {
     let corners = stencil.cells.iter().map(|cell| [cell.at.as_ivec2(); 2]);
     let Some([low, high]) = corners.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]) else { return Vec::new() };
     let room = (IVec2::new(canvas.width as i32, canvas.height as i32) - (high - low)).max(IVec2::ZERO);
@@ -81,13 +81,13 @@ fn promising_places(canvas: &Canvas, stencil: &Stencil) -> Vec<(f32, Stance)> {
     let placed = |index: usize| {
         let cell = Vec2::new((index % width) as f32, (index / width) as f32) - low.as_vec2();
         let (place, zoom) = (canvas.first + cell * canvas.scale, canvas.scale / stencil.spacing);
-        (shares[index], Stance { place, zoom, tint: plausible(fitted(index).1) })
+        (shares[index], Transform { place, zoom, tint: plausible(fitted(index).1) })
     };
     (0..shares.len()).filter(is_peak).map(placed).collect()
 }
 
 /// From a rough place to an exact one, with ever smaller cells and the drawing that fits best so far.
-fn settle(view: ShownPicture, character: &Character, mut drawing: usize, mut at: Stance) -> Option<Identified> {
+fn settle(view: ShownPicture, character: &Character, mut drawing: usize, mut at: Transform) -> Option<Identified> {
     const STEPS: usize = 5;
     let mut found = None;
     for detail in [Detail::Search, Detail::Coarse, Detail::Coarse, Detail::Fine] {

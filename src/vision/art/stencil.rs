@@ -38,7 +38,7 @@ pub struct Stencil {
 
 /// How a character is drawn into a picture.
 #[derive(Clone, Copy, Debug)]
-pub struct Stance {
+pub struct Transform {
     /// Where it stands.
     pub place: Vec2,
     pub zoom: f32,
@@ -52,11 +52,11 @@ pub struct Agreement {
     /// A better place.
     pub shifted: Vec2,
     /// A better place, zoom and tint.
-    pub refitted: Stance,
+    pub refitted: Transform,
 }
 
 impl Stencil {
-    pub fn of(drawing: &Drawing, spacing: f32) -> Self {
+    pub fn new(drawing: &Drawing, spacing: f32) -> Self {
         let corner = IVec2::from(drawing.corner).as_vec2();
         let size = Vec2::new(drawing.image.width() as f32, drawing.image.height() as f32);
         let start = (corner / spacing).floor() - 3.0;
@@ -96,12 +96,12 @@ impl Stencil {
 
     /// Each cell with the colour that the canvas has there.
     #[inline]
-    fn laid_on<'a>(&'a self, canvas: &'a Canvas, at: Stance) -> impl Iterator<Item = (&'a StencilCell, Vec3A)> {
+    fn laid_on<'a>(&'a self, canvas: &'a Canvas, at: Transform) -> impl Iterator<Item = (&'a StencilCell, Vec3A)> {
         let (origin, step) = (canvas.cell_at(at.place), self.spacing * at.zoom / canvas.scale);
         self.cells.iter().map(move |cell| (cell, canvas.between(origin + cell.at * step)))
     }
 
-    pub fn gain(&self, canvas: &Canvas, at: Stance) -> f32 {
+    pub fn gain(&self, canvas: &Canvas, at: Transform) -> f32 {
         let scale = error_scale(at);
         let gain = |(cell, seen): (&StencilCell, Vec3A)| {
             fit(seen - cell.drawn(at, canvas), scale) - fit(seen - canvas.ground, scale)
@@ -110,7 +110,7 @@ impl Stencil {
     }
 
     /// The gain, and one step of Gauss and Newton's method towards a better one.
-    pub fn agreement(&self, canvas: &Canvas, at: Stance) -> Agreement {
+    pub fn agreement(&self, canvas: &Canvas, at: Transform) -> Agreement {
         let (scale, brightness, ground) = (error_scale(at), at.tint.dot(LUMA), canvas.ground.dot(LUMA));
         let (mut gain, mut curvature, mut pull) = (0.0, [Vec3A::ZERO; 3], Vec3A::ZERO);
         let (mut shown, mut drawn) = (Vec3A::ZERO, Vec3A::splat(1.0));
@@ -136,7 +136,7 @@ impl Stencil {
         let whole = curvature.inverse() * Vec3::from(pull);
         let growth = whole.z.clamp(-0.1, 0.1);
         let tint = at.tint + shown / drawn.max(Vec3A::splat(drawn.max_element() / 10.0));
-        let refitted = Stance {
+        let refitted = Transform {
             place: at.place + (whole.truncate().clamp_length_max(1.0) - self.middle * growth) * cell,
             zoom: at.zoom * (1.0 + growth),
             tint: plausible(tint),
@@ -146,7 +146,7 @@ impl Stencil {
 
     /// How far the picture has the drawing's own edges: about 0.9 if it is there, and under 0.4 by chance. Unlike the
     /// gain, this is not to be had from a patch of the right colour.
-    pub fn likeness(&self, canvas: &Canvas, at: Stance) -> f32 {
+    pub fn likeness(&self, canvas: &Canvas, at: Transform) -> f32 {
         let (origin, step) = (canvas.cell_at(at.place), self.spacing * at.zoom / canvas.scale);
         let (brightness, ground) = (at.tint.dot(LUMA), canvas.ground.dot(LUMA));
         let (mut alike, mut total) = (0.0, f32::MIN_POSITIVE);
@@ -165,7 +165,7 @@ impl Stencil {
 
 impl StencilCell {
     #[inline]
-    fn drawn(&self, at: Stance, canvas: &Canvas) -> Vec3A {
+    fn drawn(&self, at: Transform, canvas: &Canvas) -> Vec3A {
         self.colour * at.tint + canvas.ground * (1.0 - self.alpha)
     }
 }
@@ -175,7 +175,7 @@ pub fn plausible(tint: Vec3A) -> Vec3A {
     tint.clamp(Vec3A::splat(mean / MOST_CAST), Vec3A::splat((mean * MOST_CAST).min(TINTS[1])))
 }
 
-fn error_scale(at: Stance) -> f32 {
+fn error_scale(at: Transform) -> f32 {
     1.0 / (TOLERANCE * at.tint.dot(LUMA).clamp(0.5, 1.0)).powi(2)
 }
 

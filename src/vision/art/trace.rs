@@ -3,8 +3,10 @@
 use super::canvas::ShownPicture;
 use super::character::Character;
 use super::identify::{self, Identified};
-use super::stencil::{LUMA, Stance};
-use crate::base::{Millis, Region, median};
+use super::stencil::{LUMA, Transform};
+use crate::base::{Millis, median};
+use crate::footage::timeline::Stamp;
+use crate::vision::track::Track;
 use glam::{Vec2, Vec3A};
 use std::collections::VecDeque;
 
@@ -20,9 +22,7 @@ const STRIDE: Millis = Millis(200.0);
 const SAME_GROUND: f64 = 2.5;
 
 /// What one picture shows of a character.
-pub struct ArtGlance {
-    pub picture: usize,
-    pub region: Region,
+pub struct Sighting {
     /// Each look that was tried, with its gain, the best first. Empty where it is hidden.
     pub gains: Vec<(usize, f32)>,
     pub travels: bool,
@@ -30,9 +30,11 @@ pub struct ArtGlance {
 
 pub struct Trace {
     pub character: usize,
-    pub glances: Vec<ArtGlance>,
+    pub track: Track,
+    /// One for each picture of the track.
+    pub sightings: Vec<Sighting>,
     pub drawing: usize,
-    pub at: Stance,
+    pub at: Transform,
     pub likeness: f32,
     velocity: Vec2,
     last_seen: Millis,
@@ -40,28 +42,40 @@ pub struct Trace {
 }
 
 impl Trace {
-    pub fn new(character: usize, found: &Identified, time: Millis) -> Self {
+    pub fn new(character: usize, found: &Identified, picture: usize, time: Millis) -> Self {
         let &Identified { drawing, at, likeness, .. } = found;
-        let (glances, recent) = Default::default();
-        Self { character, glances, drawing, at, likeness, velocity: Vec2::ZERO, last_seen: time, recent }
+        let (sightings, recent) = Default::default();
+        Self {
+            character,
+            track: Track { first: picture, ..Track::default() },
+            sightings,
+            drawing,
+            at,
+            likeness,
+            velocity: Vec2::ZERO,
+            last_seen: time,
+            recent,
+        }
     }
 
     pub fn is_lost(&self, now: Millis) -> bool {
         now - self.last_seen > PATIENCE
     }
 
-    pub fn look(&mut self, view: ShownPicture, character: &Character, picture: usize, time: Millis) {
-        let expected = Stance { place: self.at.place + self.velocity, ..self.at };
+    pub fn look(&mut self, view: ShownPicture, character: &Character, stamp: Stamp) {
+        let time = stamp.time;
+        self.track.stamps.push(stamp);
+        let expected = Transform { place: self.at.place + self.velocity, ..self.at };
         let found = identify::identify(view, character, self.drawing, expected);
         let region = view.within(character.reach([found.drawing], found.at, 0.0));
         self.likeness = found.likeness;
         let Some(region) = region.filter(|_| found.likeness > STILL_SEEN) else {
             self.at = expected;
-            let region = self.glances.last().map_or([0, 0, 1, 1].into(), |last| last.region);
-            return self.glances.push(ArtGlance { picture, region, gains: Vec::new(), travels: false });
+            self.track.places.push(self.track.places.last().map_or([0, 0, 1, 1].into(), |&last| last));
+            return self.sightings.push(Sighting { gains: Vec::new(), travels: false });
         };
         self.velocity += (found.at.place - expected.place) * RATES[0];
-        self.at = Stance {
+        self.at = Transform {
             place: found.at.place.lerp(found.refitted.place, RATES[1]),
             zoom: found.at.zoom + (found.refitted.zoom - found.at.zoom) * RATES[1],
             tint: found.at.tint.lerp(found.refitted.tint, RATES[2]),
@@ -70,7 +84,8 @@ impl Trace {
         self.recent.push_back((time, found.at.place, found.surroundings));
         while self.recent.pop_front_if(|earlier| time - earlier.0 > STRIDE).is_some() {}
         let travels = self.travels(character.side(self.at.zoom));
-        self.glances.push(ArtGlance { picture, region, gains: found.gains, travels });
+        self.track.places.push(region);
+        self.sightings.push(Sighting { gains: found.gains, travels });
     }
 
     /// The ground round it has changed; or that is flat, and it has moved across the screen.

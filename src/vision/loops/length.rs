@@ -1,0 +1,152 @@
+//! A loop's length, from a track against itself. It needs no poses.
+//!
+//! Each picture is held against the one a lag later, and that distance against its mean distance from the pictures in
+//! between, as YIN finds a pitch. Only a loop is nearer at some lag than on the way there.
+
+use crate::vision::signatures::{Signatures, distance};
+use std::ops::Range;
+
+/// The picture comes round where it differs by less than this share of what it does on the way.
+const RECURS: f32 = 0.6;
+/// Over a whole track it need only differ by less than this share.
+const FAINTLY: f64 = 0.85;
+/// That share is taken over a loop, or over this many frames if that is more, since any few can be alike by chance.
+const SHORTEST_WINDOW: usize = 16;
+/// About so many pictures of each loop are looked at.
+const ANCHORS: usize = 48;
+/// A part of the best lag is the loop if it explains this share of what that does. A far smaller part need explain less.
+const AS_WELL: f32 = 0.7;
+
+/// Which picture is on screen in each frame. `None` where it is no evidence.
+pub type Frames = [Option<usize>];
+
+#[derive(Clone, Debug)]
+pub struct Recurrence {
+    /// The loop lasts from this many frames to one more.
+    pub lag: usize,
+    /// The longest stretch of frames in which it goes round.
+    pub span: Range<usize>,
+    /// How much of the track's movement it explains: in all, and in a frame.
+    pub total: f32,
+    pub explained: f32,
+    /// How far a picture is from the one a loop later.
+    pub left: f32,
+}
+
+/// The lags at which the track comes round, those that explain most first. None is a multiple of a loop.
+pub fn find(signatures: &Signatures, frames: &Frames) -> Vec<Recurrence> {
+    let apart = |from: usize, lag: usize| {
+        let (a, b) = frames[from].zip(*frames.get(from + lag)?)?;
+        Some(distance(signatures.row(a), signatures.row(b), u8::MAX))
+    };
+    let mut on_the_way = vec![(0.0, f32::MIN_POSITIVE); frames.len()];
+    let mut next = Vec::from_iter((0..frames.len()).map(|from| apart(from, 1)));
+    let mut all: Vec<Option<Recurrence>> = vec![None];
+    for lag in 1..=frames.len() / 2 + 1 {
+        let stride = 1 << (lag / ANCHORS).max(1).ilog2();
+        let mut pairs = Vec::new();
+        for from in (0..frames.len().saturating_sub(lag + 1)).step_by(stride) {
+            let (here, (sum, count)) =
+                (std::mem::replace(&mut next[from], apart(from, lag + 1)), &mut on_the_way[from]);
+            // A loop is seldom whole frames long, so each pose comes again after one of two lags.
+            pairs.push(here.zip(next[from]).map(|(a, b)| (a.min(b), *sum / *count)));
+            (*sum, *count) = here.map_or((*sum, *count), |here| (*sum + here, *count + 1.0));
+        }
+        all.push(recurrence(&pairs, lag, stride, frames.len()));
+    }
+
+    let total = |lag: usize| all.get(lag).and_then(Option::as_ref).map_or(0.0, |found| found.total);
+    let mut peaks =
+        Vec::from_iter(all.iter().flatten().filter(|it| total(it.lag - 1) < it.total && it.total >= total(it.lag + 1)));
+    peaks.sort_by(|a, b| b.total.total_cmp(&a.total));
+    let mut found: Vec<Recurrence> = Vec::new();
+    for &peak in &peaks {
+        let divides = |part: &&Recurrence| {
+            let laps = ((peak.lag as f32 + 0.5) / (part.lag as f32 + 0.5)).round();
+            let off = (peak.lag as f32 + 0.5 - laps * (part.lag as f32 + 0.5)).abs();
+            laps > 1.0
+                && off <= laps + 1.0
+                && part.explained >= AS_WELL.powi(if laps > 4.0 { 2 } else { 1 }) * peak.explained
+        };
+        let shortest = peaks.iter().copied().filter(divides).min_by_key(|part| part.lag).unwrap_or(peak);
+        // The way is longer before the loop's end than at it, which puts the peak a little early.
+        let mut best = shortest;
+        for ahead in [1, -1] {
+            while let Some(Some(next)) = all.get(best.lag.wrapping_add_signed(ahead))
+                && next.left < best.left
+                && 2.0 * next.total > shortest.total
+            {
+                best = next;
+            }
+        }
+        found.extend(found.iter().all(|known| known.lag != best.lag).then(|| best.clone()));
+    }
+    found
+}
+
+/// `pairs` has, for every `stride` frames, the distance at `lag` and the mean distance on the way.
+fn recurrence(pairs: &[Option<(f32, f32)>], lag: usize, stride: usize, frames: usize) -> Option<Recurrence> {
+    let window = (lag.max(SHORTEST_WINDOW) / stride).min(pairs.len()).max(1);
+    let (mut sums, mut known) = (vec![(0.0, 0.0)], vec![0]);
+    for pair in pairs {
+        let (last, (at_lag, usual)) = (sums[sums.len() - 1], pair.unwrap_or_default());
+        sums.push((last.0 + f64::from(at_lag), last.1 + f64::from(usual)));
+        known.push(known[known.len() - 1] + usize::from(pair.is_some()));
+    }
+    let over = |span: &Range<usize>| (sums[span.end].0 - sums[span.start].0, sums[span.end].1 - sums[span.start].1);
+    let mut spans: Vec<Range<usize>> = Vec::new();
+    let recurs = |span: &Range<usize>, below: f32| {
+        over(span).0 < f64::from(below) * over(span).1 && 4 * (known[span.end] - known[span.start]) > 3 * span.len()
+    };
+    for span in (0..(pairs.len() + 1).saturating_sub(window)).map(|start| start..start + window) {
+        match spans.last_mut() {
+            _ if !recurs(&span, RECURS) => {}
+            Some(last) if last.end >= span.start => last.end = span.end,
+            _ => spans.push(span),
+        }
+    }
+    // Any two stretches are somewhat alike by chance, so the fewer the loops the plainer they must be.
+    let is_beyond_chance = |span: &Range<usize>| {
+        let loops = (span.len() * stride + lag) as f32 / lag.max(SHORTEST_WINDOW / 2) as f32;
+        recurs(span, 1.0 - 1.0 / loops.sqrt())
+    };
+    let (whole, covered) = (0..pairs.len(), spans.iter().map(Range::len).sum::<usize>());
+    let rest = spans.iter().map(over).fold(over(&whole), |rest, span| (rest.0 - span.0, rest.1 - span.1));
+    // A faint loop shows only over the whole track.
+    if covered < whole.len() && rest.0 < FAINTLY * rest.1 && is_beyond_chance(&whole) {
+        spans = vec![whole];
+    }
+    spans.retain(is_beyond_chance);
+    let gain = |span: &Range<usize>| (over(span).1 - over(span).0) as f32;
+    let longest = spans.iter().max_by(|a, b| gain(a).total_cmp(&gain(b)))?;
+    Some(Recurrence {
+        lag,
+        span: longest.start * stride..(longest.end * stride + lag + 1).min(frames),
+        total: spans.iter().map(gain).sum::<f32>() * stride as f32,
+        explained: gain(longest) / longest.len() as f32,
+        left: over(longest).0 as f32 / longest.len() as f32,
+    })
+}
+
+/// The length near `lag`, in frames, at which the pictures of `span` that share a phase are likest. This is
+/// Stellingwerf's phase dispersion minimisation.
+pub fn refined(signatures: &Signatures, frames: &Frames, span: Range<usize>, lag: usize) -> f64 {
+    let explained = |length: f64| {
+        let mut bins = vec![(vec![0u16; signatures.width], 0.0); lag];
+        for (nth, picture) in
+            frames[span.clone()].iter().enumerate().filter_map(|(nth, &picture)| Some((nth, picture?)))
+        {
+            let (sums, count) = &mut bins[((nth as f64 + 0.5) / length * lag as f64) as usize % lag];
+            sums.iter_mut().zip(signatures.row(picture)).for_each(|(sum, &level)| *sum += u16::from(level));
+            *count += 1.0;
+        }
+        let squares = |sums: &[u16]| sums.iter().map(|&sum| u64::from(sum).pow(2)).sum::<u64>() as f64;
+        bins.iter().map(|(sums, count)| squares(sums) / f64::max(*count, 1.0)).sum::<f64>()
+    };
+    let steps = 4 * span.len().div_ceil(lag);
+    let lengths = (0..=2 * steps).map(|step| lag as f64 - 0.5 + step as f64 / steps as f64);
+    let tried = Vec::from_iter(lengths.map(|length| (explained(length), length)));
+    let most = tried.iter().map(|each| each.0).fold(0.0, f64::max);
+    // Lengths that put every picture in the same bin are equally good.
+    crate::base::median(tried.iter().filter(|each| each.0 == most).map(|each| each.1)).unwrap_or(lag as f64)
+}

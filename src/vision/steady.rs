@@ -1,0 +1,398 @@
+//! Holds a subject that was followed still, so that it can be read like one that stands.
+//!
+//! Each cutout is laid on the mean of them all. The ground has averaged out of that, so it cannot drag them along, and
+//! a pose that comes round is laid in the same place each time.
+
+use super::grid::{self, Grid, View, resampled};
+use super::shot::Shot;
+use super::signatures::distance;
+use super::track::Track;
+use crate::base::{Millis, Region};
+use crate::footage::picture::Planar;
+use crate::footage::timeline::Stamp;
+use glam::{Mat2, Vec2};
+use rayon::prelude::*;
+
+/// The mean is of about so many cutouts, and is sharpened so many times by laying them on it.
+const AVERAGED: usize = 120;
+const ROUNDS: usize = 3;
+/// Then each is laid on the mean of so many that are like it.
+const LIKEST: usize = 6;
+/// No cell costs more than this many levels, so that what covers a part has little say.
+pub const CAP: u8 = 48;
+/// No value is taken to vary by less than this many levels, or to be off by more than so many times what it does.
+const LEAST_NOISE: f32 = 5.0;
+const OUTLIER: f32 = 3.0;
+/// A cell is the subject's for sure if it is active this share as often as the busiest, and not at all below the second.
+pub const OWN: f32 = 0.35;
+const FOREIGN: f32 = 0.2;
+/// What the ground counts for beside that. It keeps a subject that stands from creeping.
+const GROUND_WEIGHT: f32 = 0.15;
+/// A subject travels if it gets this many pixels, between the means of so many pictures.
+const TRAVEL: f32 = 4.0;
+const STRIDE: usize = 90;
+
+/// A subject's window in one picture. Places are in pixels of a view.
+pub struct Cutout {
+    stamp: Stamp,
+    /// Where the follower had the subject, and a view's pixels to one of its cells.
+    middle: Vec2,
+    step: f32,
+    /// How far the window had been moved over the subject by then.
+    centred: Vec2,
+    ground_moves: bool,
+    /// The part of the picture that `pixels` show, at one for every `scale`.
+    region: Region,
+    scale: u32,
+    pixels: Planar,
+    /// Which cells were seen to be the subject's own, if it was active.
+    own: Vec<bool>,
+}
+
+/// One subject's cutouts, as it was followed.
+pub struct Trail {
+    pub subject: u32,
+    /// The number of its first picture.
+    pub first: usize,
+    pub born: Millis,
+    pub cells: [usize; 2],
+    /// The picture's.
+    pub size: [u32; 2],
+    pub cutouts: Vec<Cutout>,
+}
+
+impl Cutout {
+    pub fn new(shot: &Shot, middle: Vec2, centred: Vec2, cells: [usize; 2], step: f32, own: Vec<bool>) -> Self {
+        let (reach, scale) =
+            ((Vec2::from(cells.map(|side| side as f32)) / 2.0 + 2.0) * step, (step + 0.25).max(1.0) as u32);
+        // On the lattice of the colour planes, and at least a cell of the picture.
+        let size = Vec2::from(shot.picture.size.map(|side| side as f32));
+        let low = ((middle - reach).floor() * 2.0).clamp(Vec2::ZERO, ((size - 1.0) / 2.0).floor() * 2.0);
+        let sides = (low + (reach * 2.0).ceil() * 2.0).min(size) - low;
+        let region = Region::from([low.x, low.y, sides.x, sides.y].map(|at| at as u32));
+        Self {
+            stamp: shot.stamp,
+            middle,
+            step,
+            centred,
+            ground_moves: shot.ground_moves,
+            region,
+            scale,
+            pixels: shot.picture.picture().crop(region, scale),
+            own,
+        }
+    }
+
+    /// Where a place in the view lies among the pixels of a plane with one for every `scale` of the picture's.
+    fn within(&self, place: Vec2, scale: f32) -> Vec2 {
+        (2.0 * place - Vec2::new(self.region.x as f32, self.region.y as f32)) / scale - 0.5
+    }
+}
+
+impl Trail {
+    pub fn last_middle(&self) -> Option<Vec2> {
+        self.cutouts.last().map(|last| last.middle)
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.cutouts.len() * self.cutouts.first().map_or(0, |first| first.pixels.bytes.len() * 7 / 6)
+    }
+
+    /// All that it has so far. It keeps the last picture too, so that no change falls between the two.
+    pub fn split_off(&mut self) -> Self {
+        let last = self.cutouts.last().map(|last| Cutout { pixels: last.pixels.clone(), own: Vec::new(), ..*last });
+        let earlier = Self { cutouts: std::mem::replace(&mut self.cutouts, Vec::from_iter(last)), ..*self };
+        self.first += earlier.cutouts.len() - self.cutouts.len();
+        earlier
+    }
+
+    /// Its window in each picture in which it is on its way across the screen, by the picture's number.
+    pub fn passing(&self) -> Vec<(usize, Region)> {
+        let (cutouts, goes_far) =
+            (&self.cutouts, self.travel() > self.cutouts[0].region.width.min(self.cutouts[0].region.height) as f32);
+        let is_moving = |&at: &usize| {
+            cutouts[at.saturating_sub(STRIDE / 2)]
+                .middle
+                .distance(cutouts[(at + STRIDE / 2).min(cutouts.len() - 1)].middle)
+                > TRAVEL
+        };
+        (0..cutouts.len())
+            .filter(|_| goes_far)
+            .filter(is_moving)
+            .map(|at| (self.first + at, cutouts[at].region))
+            .collect()
+    }
+
+    /// Whether it goes anywhere on screen, or is shaken about with its ground.
+    pub fn has_moved(&self) -> bool {
+        let shaken = self
+            .cutouts
+            .iter()
+            .filter(|cutout| cutout.ground_moves && cutout.middle.distance(self.cutouts[0].middle) > 0.5);
+        self.travel() > TRAVEL || 4 * shaken.count() > self.cutouts.len()
+    }
+
+    /// How far it gets on screen, in the picture's pixels. Its poses can seem to move it to and fro, which averages out.
+    fn travel(&self) -> f32 {
+        let means = self
+            .cutouts
+            .chunks(self.cutouts.len().div_ceil(3).clamp(1, STRIDE))
+            .map(|some| some.iter().map(|each| each.middle).sum::<Vec2>() / some.len() as f32);
+        let (low, high) = means.fold((Vec2::MAX, Vec2::MIN), |(low, high), mean| (low.min(mean), high.max(mean)));
+        2.0 * low.distance(high)
+    }
+
+    /// The same pictures, with the subject in the same place in each.
+    pub fn held_still(&self) -> Track {
+        let steadier =
+            Steadier { trail: self, views: self.cutouts.par_iter().map(|cutout| grid::view(&cutout.pixels)).collect() };
+        let mut middles = Vec::from_iter(self.cutouts.iter().map(|cutout| cutout.middle));
+        // An odd stride, so as not to fall in step with a loop of two poses.
+        let some = Vec::from_iter((0..middles.len()).step_by(middles.len().div_ceil(AVERAGED) | 1));
+        // The window may have been drawn off its subject by a neighbour, and then it is truer without that.
+        let usual = self.cutouts[self.cutouts.len() / 2].centred;
+        let uncentred = |at: usize| self.cutouts[at].middle - self.cutouts[at].centred + usual;
+        let mut mean = steadier.mean(&some, &middles);
+        for _ in 0..ROUNDS {
+            let laid: Vec<Vec2> =
+                some.par_iter().map(|&at| steadier.laid_on(&mean, at, &[middles[at], uncentred(at)])).collect();
+            // The mean stays where the follower had the subject, so that it cannot creep out of the window.
+            let crept = some.iter().zip(&laid).map(|(&at, laid)| laid - self.cutouts[at].middle).sum::<Vec2>()
+                / some.len() as f32;
+            some.iter().zip(laid).for_each(|(&at, laid)| middles[at] = laid - crept);
+            mean = steadier.mean(&some, &middles);
+        }
+        middles.par_chunks_mut(AVERAGED).enumerate().for_each(|(nth, middles)| {
+            let mut last = Vec2::ZERO;
+            for (at, middle) in (nth * AVERAGED..).zip(middles) {
+                *middle = steadier.laid_on(
+                    &mean,
+                    at,
+                    &[self.cutouts[at].middle + last, self.cutouts[at].middle, uncentred(at)],
+                );
+                last = *middle - self.cutouts[at].middle;
+            }
+        });
+        let middles = steadier.laid_on_their_like(&mean, &some, &middles);
+        steadier.track(&middles, self.size)
+    }
+}
+
+struct Steadier<'a> {
+    trail: &'a Trail,
+    views: Vec<View>,
+}
+
+/// What a subject usually shows, for each channel of each cell.
+struct Mean {
+    levels: Vec<f32>,
+    /// One over the variance, and less for a cell that is seldom the subject's.
+    precision: Vec<f32>,
+    weights: Vec<f32>,
+}
+
+impl Steadier<'_> {
+    fn first_cell(&self, at: usize, middle: Vec2) -> Vec2 {
+        middle - (Vec2::from(self.trail.cells.map(|side| side as f32)) - 1.0) / 2.0 * self.trail.cutouts[at].step
+    }
+
+    fn seen(&self, at: usize, middle: Vec2) -> Vec<f32> {
+        let (cutout, mut levels) =
+            (&self.trail.cutouts[at], Vec::with_capacity(3 * self.trail.cells[0] * self.trail.cells[1]));
+        let first = cutout.within(self.first_cell(at, middle), 2.0 * cutout.scale as f32);
+        for grid in &self.views[at] {
+            resampled(
+                grid.plane(),
+                [grid.width, grid.height],
+                first,
+                cutout.step / cutout.scale as f32,
+                self.trail.cells,
+                &mut levels,
+            );
+        }
+        levels
+    }
+
+    /// How surely each cell is the subject's. The ground before it only goes, and that behind it only comes.
+    fn ownership(&self, pictures: impl Iterator<Item = usize>, middles: &[Vec2]) -> Vec<f32> {
+        let [width, height] = self.trail.cells;
+        let mut counts = vec![0.0f32; width * height];
+        for at in pictures {
+            let cutout = &self.trail.cutouts[at];
+            let off = ((cutout.middle - middles[at]) / cutout.step).round().as_ivec2();
+            for cell in (0..cutout.own.len()).filter(|&cell| cutout.own[cell]) {
+                let (x, y) = (
+                    (cell % width).wrapping_add_signed(off.x as isize),
+                    (cell / width).wrapping_add_signed(off.y as isize),
+                );
+                if x < width && y < height {
+                    counts[y * width + x] += 1.0;
+                }
+            }
+        }
+        let plenty = OWN * counts.iter().copied().fold(1.0, f32::max);
+        counts.iter().map(|count| (count / plenty).min(1.0)).collect()
+    }
+
+    fn mean(&self, some: &[usize], middles: &[Vec2]) -> Mean {
+        let seen: Vec<Vec<f32>> = some.par_iter().map(|&at| self.seen(at, middles[at])).collect();
+        let averaged = |of: &dyn Fn(usize, f32) -> f32| {
+            let mut sums = vec![0.0; seen[0].len()];
+            seen.iter().for_each(|levels| {
+                sums.iter_mut()
+                    .zip(levels)
+                    .enumerate()
+                    .for_each(|(value, (sum, &level))| *sum += of(value, level) / seen.len() as f32)
+            });
+            sums
+        };
+        let levels = averaged(&|_, level| level);
+        let precision = averaged(&|value, level| (level - levels[value]).powi(2))
+            .iter()
+            .map(|variance| 1.0 / (variance + LEAST_NOISE * LEAST_NOISE))
+            .collect();
+        let weights = self
+            .ownership(0..middles.len(), middles)
+            .iter()
+            .map(|own| GROUND_WEIGHT + (1.0 - GROUND_WEIGHT) * own)
+            .collect::<Vec<f32>>()
+            .repeat(3);
+        Mean { levels, precision, weights }
+    }
+
+    /// Where the subject's middle is in one picture: downhill from the best of `guesses`, and then by Gauss and Newton.
+    fn laid_on(&self, mean: &Mean, at: usize, guesses: &[Vec2]) -> Vec2 {
+        let cutout = &self.trail.cutouts[at];
+        let cost = |middle: Vec2| {
+            let seen = self.seen(at, middle);
+            let each = seen.iter().zip(&mean.levels).zip(mean.precision.iter().zip(&mean.weights));
+            let cost = each
+                .map(|((seen, level), (precision, weight))| {
+                    (((seen - level).powi(2) * precision).min(OUTLIER * OUTLIER) * weight * 16.0) as u32
+                })
+                .sum::<u32>();
+            (cost, middle)
+        };
+        let cheapest =
+            |tried: &mut dyn Iterator<Item = (u32, Vec2)>| tried.min_by_key(|each| each.0).unwrap_or_default();
+        let mut best = cheapest(&mut guesses.iter().copied().map(cost));
+        for _ in 0..4 {
+            let next = cheapest(
+                &mut [Vec2::X, Vec2::NEG_X, Vec2::Y, Vec2::NEG_Y].iter().map(|way| cost(best.1 + way * cutout.step)),
+            );
+            if next.0 >= best.0 || next.1.distance(cutout.middle) > 5.0 * cutout.step {
+                break;
+            }
+            best = next;
+        }
+        self.refined(mean, &mean.levels, at, best.1)
+    }
+
+    fn refined(&self, mean: &Mean, levels: &[f32], at: usize, mut middle: Vec2) -> Vec2 {
+        let [width, height] = self.trail.cells;
+        for _ in 0..3 {
+            let (seen, mut normal, mut pull) = (self.seen(at, middle), [1e-3, 0.0, 1e-3], Vec2::ZERO);
+            for row in (0..3 * height).filter(|row| (1..height - 1).contains(&(row % height))) {
+                for value in row * width + 1..(row + 1) * width - 1 {
+                    let both = |value: usize| seen[value] + levels[value];
+                    let slope =
+                        Vec2::new(both(value + 1) - both(value - 1), both(value + width) - both(value - width)) / 4.0;
+                    let error = levels[value] - seen[value];
+                    let weight = mean.weights[value] * mean.precision[value]
+                        / (1.0 + error * error * mean.precision[value] / OUTLIER);
+                    normal = [
+                        normal[0] + weight * slope.x * slope.x,
+                        normal[1] + weight * slope.x * slope.y,
+                        normal[2] + weight * slope.y * slope.y,
+                    ];
+                    pull += weight * error * slope;
+                }
+            }
+            let step = (Mat2::from_cols_array(&[normal[0], normal[1], normal[1], normal[2]]).inverse() * pull)
+                .clamp_length_max(0.5);
+            middle += step * self.trail.cutouts[at].step;
+            if step.length() < 0.03 {
+                break;
+            }
+        }
+        middle
+    }
+
+    /// The mean of all is blurred by the poses, so each is then laid more exactly on the mean of the few that are likest.
+    fn laid_on_their_like(&self, mean: &Mean, some: &[usize], middles: &[Vec2]) -> Vec<Vec2> {
+        let own =
+            |seen: &[f32]| Vec::from_iter(seen.iter().zip(&mean.weights).map(|(level, weight)| (level * weight) as u8));
+        let examples = Vec::from_iter(some.iter().map(|&at| self.seen(at, middles[at])).map(|seen| (own(&seen), seen)));
+        let laid = |at: usize| {
+            let row = own(&self.seen(at, middles[at]));
+            let mut likest =
+                Vec::from_iter(examples.iter().map(|example| (distance(&row, &example.0, CAP) as u32, &example.1)));
+            likest.sort_by_key(|each| each.0);
+            likest.truncate(LIKEST);
+            let mut levels = vec![0.0; row.len()];
+            likest.iter().for_each(|each| {
+                levels.iter_mut().zip(each.1).for_each(|(sum, level)| *sum += level / likest.len() as f32)
+            });
+            self.refined(mean, &levels, at, middles[at])
+        };
+        (0..middles.len()).into_par_iter().map(laid).collect()
+    }
+
+    fn track(&self, middles: &[Vec2], size: [u32; 2]) -> Track {
+        let (Trail { cells, cutouts, .. }, own) = (self.trail, self.ownership(0..middles.len(), middles));
+        let cell = |nth: usize| Vec2::new((nth % cells[0]) as f32, (nth / cells[0]) as f32);
+        let owned = (0..own.len()).filter(|&nth| own[nth] > 0.5).map(cell);
+        let (low, high) = owned.fold((cell(own.len() - 1) / 2.0, cell(own.len() - 1) / 2.0), |(low, high), cell| {
+            (low.min(cell), high.max(cell))
+        });
+        let still = |at: usize| {
+            let (cutout, first, mut levels) = (&cutouts[at], self.first_cell(at, middles[at]), Vec::new());
+            let (scale, step) = (cutout.scale as f32, cutout.step / cutout.scale as f32);
+            let luma = cutout.pixels.picture().planes[0];
+            resampled(
+                luma,
+                cutout.pixels.size.map(|side| side as usize),
+                cutout.within(first - cutout.step / 4.0, scale),
+                step,
+                cells.map(|side| 2 * side),
+                &mut levels,
+            );
+            for grid @ Grid { width, height, .. } in &self.views[at][1..] {
+                resampled(
+                    grid.plane(),
+                    [*width, *height],
+                    cutout.within(first, 2.0 * scale),
+                    step,
+                    *cells,
+                    &mut levels,
+                );
+            }
+            let [from, to] = [low - 0.5, high + 0.5].map(|corner| {
+                (2.0 * (first + corner * cutout.step))
+                    .round()
+                    .clamp(Vec2::ZERO, Vec2::from(size.map(|side| side as f32 - 1.0)))
+            });
+            let place =
+                Region::from([from.x, from.y, (to.x - from.x).max(1.0), (to.y - from.y).max(1.0)].map(|at| at as u32));
+            (
+                place,
+                Planar {
+                    size: cells.map(|side| 2 * side as u32),
+                    bytes: levels.iter().map(|level| (level + 0.5) as u8).collect(),
+                },
+            )
+        };
+        let mask = (0..4 * own.len()).map(|pixel| own[pixel / (4 * cells[0]) * cells[0] + pixel % (2 * cells[0]) / 2]);
+        let body =
+            Some([low.x, low.y, high.x - low.x + 1.0, high.y - low.y + 1.0].map(|cells| 2 * cells as u32).into());
+        let mut track = Track {
+            first: self.trail.first,
+            body,
+            mask: mask.map(|own| if own < FOREIGN { 0.0 } else { own }).collect(),
+            ..Track::default()
+        };
+        let stills: Vec<(Region, Planar)> = (0..cutouts.len()).into_par_iter().map(still).collect();
+        stills.into_iter().zip(cutouts).for_each(|((place, still), cutout)| track.push(cutout.stamp, place, still));
+        track
+    }
+}

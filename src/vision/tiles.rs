@@ -1,0 +1,223 @@
+//! Keeps whichever tiles of the picture are active, so that a track can be made of any of them afterwards.
+
+use super::activity::{Activity, PLAIN, TILE};
+use super::grid::{Grid, around};
+use super::shot::Shot;
+use super::signatures::distance;
+use super::track::Track;
+use crate::base::{MOST, Region, quantile};
+use crate::footage::picture::Planar;
+use crate::footage::timeline::Stamp;
+use std::ops::Range;
+
+/// The side of a tile in pixels, and its bytes of luma and colour.
+const SIDE: usize = 2 * TILE;
+const BYTES: usize = SIDE * SIDE * 3 / 2;
+/// A tile is kept for so many pictures after each time that it was active so far, and at most the second number.
+const WATCHED: usize = 12;
+const LONGEST_WATCH: usize = 360;
+/// A step under this share of a tile's large ones is the encoder catching up.
+const MINOR: f64 = 0.3;
+
+type Pixels = [u8; BYTES];
+
+#[derive(Clone, Default)]
+pub struct Tile {
+    /// Each from the picture that it was first seen in.
+    versions: Vec<(u32, Pixels)>,
+    /// The pictures in which it was active, and by how many levels.
+    pub events: Vec<(u32, u8)>,
+    watched_until: usize,
+}
+
+pub struct Tiles {
+    pub all: Vec<Tile>,
+    /// Columns and rows.
+    pub size: [usize; 2],
+    pub stamps: Vec<Stamp>,
+    pub ground_moves: Vec<bool>,
+    pub bytes: usize,
+    first: usize,
+    first_picture: Planar,
+    /// The luma of each tile, in a view, as it was when it was last active.
+    at_rest: Grid,
+}
+
+/// For each row of a tile: where it starts in a picture of `size` and in the tile, and how long it is.
+fn rows(size: [u32; 2], tile: usize) -> impl Iterator<Item = (usize, usize, usize)> {
+    let [width, height] = size.map(|side| side as usize);
+    let (columns, half) = (width.div_ceil(SIDE), [width, height].map(|side| side.div_ceil(2)));
+    let colour = |nth: usize| (width * height + nth * half[0] * half[1], half, TILE, SIDE * SIDE + nth * TILE * TILE);
+    [(0, [width, height], SIDE, 0), colour(0), colour(1)].into_iter().flat_map(
+        move |(start, [width, height], side, own)| {
+            let (x, top) = (tile % columns * side, tile / columns * side);
+            (top..height.min(top + side))
+                .map(move |y| (start + y * width + x, own + (y - top) * side, side.min(width - x)))
+        },
+    )
+}
+
+fn pixels(picture: &Planar, tile: usize) -> Pixels {
+    let mut pixels = [0; BYTES];
+    for (from, to, length) in rows(picture.size, tile) {
+        pixels[to..to + length].copy_from_slice(&picture.bytes[from..from + length]);
+    }
+    pixels
+}
+
+impl Tile {
+    fn at(&self, picture: usize) -> &Pixels {
+        &self.versions[self.versions.partition_point(|version| version.0 as usize <= picture).max(1) - 1].1
+    }
+
+    /// The squared distance between what it shows in two pictures.
+    pub fn apart(&self, a: usize, b: usize) -> f32 {
+        distance(self.at(a), self.at(b), u8::MAX)
+    }
+
+    /// From its darkest pixel to its brightest.
+    pub fn contrast(&self, picture: usize) -> f32 {
+        crate::base::spread(self.at(picture)[..SIDE * SIDE].iter().map(|&level| level.into())) as f32
+    }
+
+    pub fn activity(&self, span: &Range<usize>) -> usize {
+        self.events.iter().filter(|event| span.contains(&(event.0 as usize))).map(|event| usize::from(event.1)).sum()
+    }
+
+    /// The pictures in which it changed about as plainly as it ever does.
+    pub fn changes(&self) -> impl Iterator<Item = usize> {
+        let large = quantile(self.events.iter().map(|event| event.1.into()), MOST).unwrap_or(0.0);
+        self.events.iter().filter(move |event| f64::from(event.1) >= MINOR * large).map(|event| event.0 as usize)
+    }
+}
+
+impl Tiles {
+    pub fn new(shot: &Shot) -> Self {
+        let size = shot.picture.size.map(|side| (side as usize).div_ceil(SIDE));
+        Self {
+            all: vec![Tile::default(); size[0] * size[1]],
+            size,
+            stamps: vec![shot.stamp],
+            ground_moves: vec![shot.ground_moves],
+            bytes: 0,
+            first: shot.number,
+            first_picture: shot.picture.clone(),
+            at_rest: shot.view[0].clone(),
+        }
+    }
+
+    pub fn push(&mut self, before: &Shot, shot: &Shot, activity: &Activity) {
+        let (now, least) = (self.stamps.len(), if shot.ground_moves { PLAIN / 2 } else { 1 });
+        self.stamps.push(shot.stamp);
+        self.ground_moves.push(shot.ground_moves);
+        for (tile, level) in self.levels(shot, activity).into_iter().enumerate() {
+            if level < least || shot.stamp.damaged {
+                continue;
+            }
+            self.all[tile].events.push((now as u32, level));
+            let until = now + (WATCHED * self.all[tile].events.len()).min(LONGEST_WATCH);
+            for near in around(tile, self.size, 1) {
+                let own = &mut self.all[near];
+                if own.watched_until < now {
+                    own.versions.push((now as u32 - 1, pixels(&before.picture, near)));
+                    self.bytes += BYTES;
+                }
+                own.watched_until = own.watched_until.max(until);
+            }
+        }
+        for (tile, own) in self.all.iter_mut().enumerate().filter(|each| each.1.watched_until >= now) {
+            let new = pixels(&shot.picture, tile);
+            // Half a level is only rounding.
+            if own.versions.last().is_none_or(|last| distance(&last.1, &new, u8::MAX) > BYTES as f32 / 4.0) {
+                own.versions.push((now as u32, new));
+                self.bytes += BYTES;
+            }
+        }
+    }
+
+    /// How active each tile is. An encoder lets a faint change in by a level at a time, so that is added up.
+    fn levels(&mut self, shot: &Shot, activity: &Activity) -> Vec<u8> {
+        let (now, mut levels) = (&shot.view[0], activity.tiles.values.clone());
+        if shot.ground_moves || shot.stamp.key {
+            self.at_rest.values.copy_from_slice(&now.values);
+            return levels;
+        }
+        let mut most = vec![0; self.size[0] * TILE];
+        let bands = self.at_rest.values.chunks_mut(TILE * now.width).zip(now.values.chunks(TILE * now.width));
+        for ((old, new), levels) in bands.zip(levels.chunks_mut(self.size[0])) {
+            most.fill(0);
+            for (old, new) in old.chunks(now.width).zip(new.chunks(now.width)) {
+                for (most, (old, new)) in most.iter_mut().zip(old.iter().zip(new)) {
+                    *most = old.abs_diff(*new).max(*most);
+                }
+            }
+            for (column, (level, most)) in levels.iter_mut().zip(most.as_chunks::<TILE>().0).enumerate() {
+                *level = (*level).max(u8::from(most.iter().any(|&most| most > activity.floor + 1)));
+                if *level > 0 {
+                    for row in (0..old.len()).step_by(now.width) {
+                        let part = row + column * TILE..row + now.width.min((column + 1) * TILE);
+                        old[part.clone()].copy_from_slice(&new[part]);
+                    }
+                }
+            }
+        }
+        levels
+    }
+
+    /// Forgets the activity of whatever only passed through a place in a picture, by its number in the recording.
+    pub fn forget(&mut self, passing: &[(usize, Region)]) {
+        let mut forgotten = vec![Vec::new(); self.all.len()];
+        for &(picture, place) in passing.iter().filter(|each| each.0 >= self.first) {
+            self.within(place).for_each(|tile| forgotten[tile].push((picture - self.first) as u32));
+        }
+        for (tile, mut forgotten) in self.all.iter_mut().zip(forgotten) {
+            forgotten.sort_unstable();
+            tile.events.retain(|event| forgotten.binary_search(&event.0).is_err());
+        }
+    }
+
+    pub fn region(&self, tile: usize) -> Region {
+        let whole = Region::whole(self.first_picture.size);
+        let [x, y] = [tile % self.size[0], tile / self.size[0]].map(|nth| (nth * SIDE) as u32);
+        whole.overlap([x, y, SIDE as u32, SIDE as u32].into()).unwrap_or(whole)
+    }
+
+    fn within(&self, place: Region) -> impl Iterator<Item = usize> {
+        let touched = |from: u32, to: u32| from as usize / SIDE..(to as usize).div_ceil(SIDE);
+        touched(place.y, place.bottom())
+            .flat_map(move |y| touched(place.x, place.right()).map(move |x| y * self.size[0] + x))
+    }
+
+    /// What `members` show.
+    pub fn track(&self, members: &[usize]) -> Track {
+        let whole = Region::whole(self.first_picture.size);
+        let place = members.iter().map(|&tile| self.region(tile)).reduce(Region::hull).unwrap_or(whole);
+        let (mut canvas, scale) = (self.first_picture.picture().crop(place, 1), Track::scale_for(place));
+        let mut changed = vec![Vec::new(); self.stamps.len()];
+        for (nth, tile) in self.within(place).enumerate() {
+            for (version, (picture, pixels)) in self.all[tile].versions.iter().enumerate() {
+                changed[if version == 0 { 0 } else { *picture as usize }].push((nth, pixels));
+            }
+        }
+        let mut track = Track { first: self.first, ground_moves: self.ground_moves.clone(), ..Track::default() };
+        for (changed, &stamp) in changed.iter().zip(&self.stamps) {
+            for &(nth, pixels) in changed {
+                for (to, from, length) in rows(canvas.size, nth) {
+                    canvas.bytes[to..to + length].copy_from_slice(&pixels[from..from + length]);
+                }
+            }
+            match changed.is_empty() && !track.stamps.is_empty() {
+                true => track.repeat(stamp),
+                false => track.push(stamp, place, canvas.picture().crop(Region::whole(canvas.size), scale)),
+            }
+        }
+        let ([width, height], mut is_member) = (track.cutouts[0].size, vec![false; self.all.len()]);
+        members.iter().for_each(|&tile| is_member[tile] = true);
+        let tile_at = |x: u32, y: u32| {
+            (place.y + y * scale) as usize / SIDE * self.size[0] + (place.x + x * scale) as usize / SIDE
+        };
+        track.mask =
+            (0..width * height).map(|pixel| f32::from(is_member[tile_at(pixel % width, pixel / width)])).collect();
+        track
+    }
+}
