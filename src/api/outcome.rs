@@ -120,7 +120,7 @@ impl RecordingOutcome {
         Self {
             name: found.recording.name.clone(),
             frames: found.frames,
-            animation: AnimationOutcome::new(&found.subject()),
+            animation: AnimationOutcome::new(found.subject()),
             others: found.others().iter().map(AnimationOutcome::new).collect(),
             update_ms: found.updates().map(|updates| updates.period),
             lost_ms: found.lost().map(|lost| lost.0),

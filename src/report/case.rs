@@ -48,7 +48,7 @@ pub fn assumptions(findings: &Findings) -> Vec<String> {
 
 fn ticks(found: &RecordingFindings) -> Option<String> {
     let settings = &found.recording.settings;
-    Some(match (wording::ticks(&found.subject()), &found.subject().name) {
+    Some(match (wording::ticks(found.subject()), &found.subject().name) {
         (None, _) => "the ticks and frames were counted rightly".into(),
         _ if found.subject().inferred => "every pose lasts a whole number of ticks".into(),
         _ if settings.sheet.is_some() => "the game was built from this sheet".into(),

@@ -159,7 +159,7 @@ pub fn facts(found: &RecordingFindings) -> Vec<(&'static str, String)> {
     facts.extend(
         found.subject().options("").filter(|_| has_rivals).map(|options| ("Analysed", format!("1. {options}"))),
     );
-    facts.extend(animation_facts(&found.subject()));
+    facts.extend(animation_facts(found.subject()));
     facts.extend(
         found
             .band
