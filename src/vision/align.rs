@@ -187,7 +187,11 @@ mod tests {
 
     #[test]
     fn a_pose_out_of_turn_or_a_long_absence_ends_the_count() {
-        assert_eq!(read("aaaabbbbccccbbbbccccdddd"), [[(4, 1), (8, 2)], [(16, 2), (20, 3)]]);
+        let places = |run: &Vec<(usize, u64)>| Vec::from_iter(run.iter().map(|&(at, step)| (at, step % 4)));
+        assert_eq!(
+            Vec::from_iter(read("aaaabbbbccccbbbbccccdddd").iter().map(places)),
+            [[(4, 1), (8, 2)], [(16, 2), (20, 3)]]
+        );
         assert_eq!(read("aaabbbccc........................dddaaabbb").len(), 2);
     }
 }

@@ -23,10 +23,10 @@ fn the_shipped_claims_hold_and_each_kind_of_failure_has_its_exit_code() {
     std::fs::remove_file(sandbox.path("recordings/doom-armor/armor.mp4")).unwrap();
     let ran = sandbox.run("tickfit verify recordings --json --junit junit.xml --out again").exits(2);
     assert!(ran.stderr.contains("armor.mp4"));
-    assert_eq!(["passed", "failed", "errors"].map(|key| ran.json()[key].as_u64().unwrap()), [15, 1, 1]);
+    assert_eq!(["passed", "failed", "errors"].map(|key| ran.json()[key].as_u64().unwrap()), [17, 1, 1]);
     assert!(sandbox.path("again/ff8-slow/index.html").is_file());
     let junit = sandbox.read("junit.xml");
-    assert_eq!(["<testcase ", "<failure ", "<error "].map(|tag| junit.matches(tag).count()), [17, 1, 1]);
+    assert_eq!(["<testcase ", "<failure ", "<error "].map(|tag| junit.matches(tag).count()), [19, 1, 1]);
 }
 
 #[test]
