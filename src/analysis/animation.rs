@@ -6,10 +6,9 @@ use super::no_period::NoPeriod;
 use crate::base::{Millis, NTSC, median, shortest_repeat};
 use crate::fit::assumptions::Assumptions;
 use crate::fit::infer::{Loop, Ticks};
-use crate::fit::period::Allowance;
-use crate::fit::period::{self, Fit, NoFit};
-use crate::timing::Observation;
-use crate::timing::Timer;
+use crate::fit::period::{self, Allowance, Fit, NoFit};
+use crate::fit::timer;
+use crate::timing::{Observation, Timer};
 use crate::vision::animations;
 use crate::vision::index::Motion;
 
@@ -108,6 +107,7 @@ fn whole_loop_fit(
     let total: f64 = ticks.iter().sum();
     let shares = Vec::from_iter(looped.holds.iter().map(|hold| total * hold.0 / looped.time.estimate));
     let mut fit = period::fit(observation, &shares, Assumptions { timer: Timer::FreeRunning, ..assumptions })?;
+    fit.other_displays = timer::other_displays(fit.seen(), ticks, &[], 0.0, assumptions);
     // A timer that resets adds up to a frame to every pose, seen or not, and makes the loop whole frames.
     let (time, frame) = (looped.time, assumptions.render.frame().0);
     let may_be_whole = (time.high * NTSC / frame).floor() >= time.low / NTSC / frame;
@@ -156,6 +156,14 @@ fn by_poses(
     };
     let fit = fit.map(|mut fit| {
         // A timer that resets rounds up every frame, and a step may be several.
+        if let Some(shortest) = given.and_then(|given| given.frame_ticks) {
+            let lowest = fit.seen().low;
+            for display in &mut fit.other_displays {
+                let is_merged = fit.pattern.ticks().iter().any(|&ticks| ticks > shortest);
+                let each_frame = (lowest - 1000.0 / f64::from(display.fps) / shortest).max(0.0);
+                display.shortest = if is_merged { display.shortest.min(each_frame) } else { display.shortest };
+            }
+        }
         if let (Some(Allowance::Reset | Allowance::Unpaid), Some(given)) = (fit.allowance, given)
             && let Some(shortest) =
                 given.frame_ticks.filter(|&shortest| given.ticks.iter().any(|&ticks| ticks > shortest))

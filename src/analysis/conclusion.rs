@@ -23,6 +23,7 @@ pub fn conclude(job: &Job, all: Vec<Measurement>) -> Findings {
             .map(|each| RecordingFindings { unused: joint.why_unused(&each), ..each.found })
             .collect(),
         period: joint.period,
+        also_fits: joint.also_fits,
         narrowing: joint.narrowing,
     }
 }

@@ -15,12 +15,25 @@ pub struct Findings {
     pub note: Option<String>,
     /// The periods that survive every recording, in ms, or why there are none.
     pub period: Result<Bounds, NoPeriod>,
+    /// The periods below those that a timer which resets would explain, on another display.
+    pub also_fits: Vec<AlsoFits>,
     /// Whole sentences on what the answer assumes and how to read it.
     pub remarks: Vec<String>,
     pub recordings: Vec<RecordingFindings>,
     pub claims: Vec<Judgement>,
     /// The survivors as evidence arrives, recording after recording. They never widen.
     pub narrowing: Vec<Narrowing>,
+}
+
+/// Periods that a timer which resets would explain, if the game drew to another display.
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
+#[non_exhaustive]
+pub struct AlsoFits {
+    /// In milliseconds.
+    #[serde(flatten)]
+    pub period_ms: Bounds,
+    /// That display's rate.
+    pub render_fps: u32,
 }
 
 #[derive(Clone, Debug)]

@@ -1,14 +1,16 @@
 //! What several recordings say together. They keep their own phases and share the period.
 
-use super::findings::{Narrowing, RecordingFindings};
+use super::findings::{AlsoFits, Narrowing, RecordingFindings};
 use super::measurement::Measurement;
 use super::no_period::NoPeriod;
 use crate::base::Bounds;
 use crate::fit::infer::common_tick;
 use std::cmp::Ordering;
+use std::collections::BTreeSet;
 
 pub struct Joint {
     pub period: Result<Bounds, NoPeriod>,
+    pub also_fits: Vec<AlsoFits>,
     /// No recording has its ticks, so the period is only the largest tick that fits.
     pub inferred: bool,
     pub narrowing: Vec<Narrowing>,
@@ -80,7 +82,24 @@ pub fn join(all: &[Measurement]) -> Joint {
             narrowing.push(Narrowing { evidence: start + count, recording: member, survivors });
         }
     }
-    Joint { period, inferred, narrowing, members: members.into_iter().zip(before).collect(), multiples }
+    let timed = Vec::from_iter(members.iter().map(|&at| &all[at]));
+    let also_fits = period.iter().filter(|_| !inferred).flat_map(|&period| also_fits(period, &timed)).collect();
+    Joint { period, also_fits, inferred, narrowing, members: members.into_iter().zip(before).collect(), multiples }
+}
+
+/// For each other display, what every recording would allow on it below `period`.
+fn also_fits(period: Bounds, all: &[&Measurement]) -> Vec<AlsoFits> {
+    let subjects = all.iter().flat_map(|each| each.subjects());
+    let rates = BTreeSet::from_iter(subjects.flat_map(|each| each.other_displays()).map(|display| display.fps));
+    let island = |render_fps: u32| {
+        let shortest = |each: &&Measurement| {
+            let own = each.subjects().filter_map(|subject| subject.period_on(|fps| fps == render_fps));
+            own.map(|period| period.low).fold(f64::MAX, f64::min)
+        };
+        let low = all.iter().map(shortest).fold(0.0, f64::max);
+        (low < period.low).then(|| AlsoFits { period_ms: Bounds::new(low, period.low, period.low), render_fps })
+    };
+    rates.into_iter().filter_map(island).collect()
 }
 
 /// What one recording leaves. Ticks that were given may belong to any animation in it that nobody ruled out.

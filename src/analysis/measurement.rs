@@ -5,11 +5,12 @@ use super::findings::{Animation, RecordingFindings};
 use super::given::Given;
 use super::no_period::NoPeriod;
 use super::warnings;
-use crate::base::{Millis, Rate, share, text, values};
+use crate::base::{Bounds, Millis, Rate, share, text, values};
 use crate::fit::assumptions::Assumptions;
 use crate::fit::counts::Counted;
 use crate::fit::infer::Loop;
 use crate::fit::period::Fit;
+use crate::fit::timer::OtherDisplay;
 use crate::job::recording::Recording;
 use crate::timing::{Change, Hold, Observation, SetAside, Trouble};
 use crate::vision::index::Index;
@@ -56,14 +57,24 @@ impl Measurement {
             notes: Vec::new(),
             warnings: Vec::new(),
         };
-        let assumptions =
-            Assumptions { render: found.render, timer: settings.timer.unwrap_or_default(), steady: settings.steady };
+        let assumptions = Assumptions::new(settings.render_fps, settings.timer.unwrap_or_default(), settings.steady);
         Self { found, assumptions, counted: None, fit: None, looped: None, extent: None, rivals: Vec::new() }
     }
 
     /// This, and then its rivals.
     pub fn subjects(&self) -> impl Iterator<Item = &Self> {
         std::iter::once(self).chain(&self.rivals)
+    }
+
+    pub fn other_displays(&self) -> impl Iterator<Item = OtherDisplay> {
+        self.fit.iter().flat_map(|fit| fit.other_displays.iter().copied())
+    }
+
+    /// Its subject's periods, if the game may also be drawing to each other display whose rate `counts`.
+    pub fn period_on(&self, counts: impl Fn(u32) -> bool) -> Option<Bounds> {
+        let others = self.other_displays().filter(|display| counts(display.fps));
+        let own = *self.found.subject().period.as_ref().ok()?;
+        Some(others.fold(own, |period, display| period.hull(Bounds::exactly(display.shortest))))
     }
 
     /// The capture rate, as near as a usual one comes.
@@ -78,7 +89,7 @@ impl Measurement {
         if counted.out_of_step {
             self.found.warnings.push(
                 "Counts of the same hold differ by more than one of the game's frames, so it did not draw in step with the recorder; \
-                 each count is allowed a frame more either way."
+                 each count is allowed a frame more either way, and any one may be a slip."
                     .into(),
             );
         }

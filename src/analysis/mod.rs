@@ -30,8 +30,10 @@ use measure::Prepared;
 use run::RunOptions;
 
 pub fn analyze(job: &Job, run: RunOptions) -> Result<Findings> {
-    let measured = |recording| measure::measure(recording, &Prepared::new(recording)?, run);
-    let all = job.recordings.iter().map(measured);
+    let measured = |(nth, recording)| {
+        run.in_part(nth, job.recordings.len(), |run| measure::measure(recording, &Prepared::new(recording)?, run))
+    };
+    let all = job.recordings.iter().enumerate().map(measured);
     Ok(conclusion::conclude(job, all.collect::<Result<_>>()?))
 }
 

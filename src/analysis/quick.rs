@@ -1,24 +1,27 @@
-//! Reads parts of each recording, ever longer, until they decide.
+//! Reads a part of each recording, ever longer, until it decides.
 //!
-//! The answer rests on one part, exactly as if `--from` and `--to` had picked it. Another, far from it, must agree.
+//! The answer rests on one part, exactly as if `--from` and `--to` had picked it. Samples from end to end must
+//! agree with it.
 
 use super::conclusion::{conclude, needs_updates};
 use super::findings::{Findings, RecordingFindings};
 use super::measure::{Prepared, measure};
 
 use super::run::RunOptions;
-use crate::base::{Millis, Result, text};
+use crate::base::{Bounds, Millis, Result, text};
 use crate::footage::Footage;
 use crate::job::Job;
 use crate::job::recording::{InputKind, Recording};
 use crate::timing::Verdict;
 use crate::timing::verdict::CLOSE_ENOUGH;
 
-/// The first parts are this long, which pins a steady clock to about 1%. Each round's are so many times the last.
+/// The first part is this long, which pins a steady clock to about 1%. Each round's is so many times the last.
 const FIRST_PART: Millis = Millis(14_000.0);
 const GROWTH: f64 = 3.0;
-/// Where the parts' middles lie, as shares of the recording.
-const PLACES: [f64; 2] = [0.25, 0.75];
+/// So many samples go from one end to the other. Each is so many loops long, and at least so long.
+const SAMPLES: usize = 8;
+const SAMPLED_LOOPS: f64 = 4.0;
+const SHORTEST_SAMPLE: Millis = Millis(3000.0);
 
 /// `None` where only reading it all will do.
 pub fn decide(job: &Job, run: RunOptions) -> Result<Option<Findings>> {
@@ -26,56 +29,54 @@ pub fn decide(job: &Job, run: RunOptions) -> Result<Option<Findings>> {
     let mut prepared: Vec<Prepared> = Vec::new();
     for length in (0..).map(|round| FIRST_PART * GROWTH.powi(round)) {
         // Parts that come to more than half save too little.
+        let is_worth_it =
+            |sample: Millis, [from, to]: [Millis; 2]| to - from >= (length + sample * SAMPLES as f64) * 2.0;
         let extents =
-            Vec::from_iter(extents.iter().map(|extent| extent.filter(|[from, to]| *to - *from >= length * 4.0)));
+            Vec::from_iter(extents.iter().map(|extent| extent.filter(|&extent| is_worth_it(SHORTEST_SAMPLE, extent))));
         if extents.iter().all(Option::is_none) {
             break;
         }
         if prepared.is_empty() {
             prepared = job.recordings.iter().map(Prepared::new).collect::<Result<_>>()?;
         }
-        let parts_at = |place: f64| -> Result<Vec<Recording>> {
-            job.recordings
-                .iter()
-                .zip(&extents)
-                .map(|(recording, &extent)| part(recording, extent, place, length))
-                .collect()
-        };
-        let read = |parts: &[Recording]| -> Result<Findings> {
-            let each = parts.iter().zip(&prepared).map(|(part, prepared)| measure(part, prepared, run));
-            Ok(conclude(job, each.collect::<Result<_>>()?))
-        };
-        let (first, later) = (read(&parts_at(PLACES[0])?)?, parts_at(PLACES[1])?);
-        let narrowed = (is_decided(&first) && !needs_updates(job)).then(|| in_the_same_places(&later, &first));
-        let second = match narrowed.flatten().map(|parts| read(&parts)).transpose()? {
-            Some(second) if second.recordings.iter().all(|found| found.subject().period.is_ok()) => second,
-            _ => read(&later)?,
-        };
-        let (mut answer, check) = if is_decided(&first) { (first, second) } else { (second, first) };
-        if contradict(&answer, &check) {
-            break;
+        let each = job.recordings.iter().zip(&extents).zip(&prepared);
+        let parts =
+            each.map(|((recording, &extent), prepared)| measure(&part(recording, extent, 0.5, length)?, prepared, run));
+        let mut answer = conclude(job, parts.collect::<Result<_>>()?);
+        if !is_decided(&answer) {
+            continue;
         }
-        if is_decided(&answer) {
-            let shortened = answer
-                .recordings
-                .iter_mut()
-                .zip(&check.recordings)
-                .zip(&extents)
-                .filter_map(|(both, extent)| Some((both, (*extent)?)));
-            for ((found, other), [from, to]) in shortened {
-                found.frames = found.frames.zip(other.frames).map(|(own, other)| own + other);
-                let start = |recording: &Recording| text::seconds(recording.settings.from.unwrap_or_default());
-                answer.remarks.push(format!(
-                    "Of {}, {} of {} were read (--quick). The answer rests on the part from {}, and that from {} does not contradict it.",
-                    found.recording.name,
-                    text::seconds(length * 2.0),
-                    text::seconds(to - from),
-                    start(&found.recording),
-                    start(&other.recording)
-                ));
+        let (mut read, mut all) = (Millis(0.0), Millis(0.0));
+        for (nth, found) in answer.recordings.iter_mut().enumerate() {
+            let Some(extent @ [from, to]) = extents[nth] else { continue };
+            let sample =
+                Millis(found.subject().loop_time.map_or(0.0, |time| SAMPLED_LOOPS * time.high).max(SHORTEST_SAMPLE.0));
+            if !is_worth_it(sample, extent) {
+                return Ok(None);
             }
-            return Ok(Some(answer));
+            let sampled = in_the_same_place(found, needs_updates(job));
+            for place in 0..SAMPLES {
+                let part = part(&sampled, Some(extent), place as f64 / (SAMPLES - 1) as f64, sample)?;
+                let check = run.in_part(place, SAMPLES, |run| measure(&part, &prepared[nth], run))?.found;
+                if !agrees(found, &check, needs_updates(job)) {
+                    return Ok(None);
+                }
+                found.frames = found.frames.zip(check.frames).map(|(own, more)| own + more);
+            }
+            let own = length + sample * SAMPLES as f64;
+            (read, all) = (read + own, all + to - from);
+            answer.remarks.push(format!(
+                "Of {}, {} of {} were read (--quick). The answer rests on the part from {}, and {SAMPLES} samples from end to end agree with it.",
+                found.recording.name,
+                text::seconds(own),
+                text::seconds(to - from),
+                text::seconds(found.recording.settings.from.unwrap_or_default()),
+            ));
         }
+        let share =
+            format!(" That rests on {:.0}% of the footage (--quick); the rest may differ.", 100.0 * (read / all));
+        answer.claims.iter_mut().for_each(|claim| claim.reason += &share);
+        return Ok(Some(answer));
     }
     Ok(None)
 }
@@ -91,12 +92,13 @@ fn extent(recording: &Recording) -> Result<Option<[Millis; 2]>> {
         .map(|length| [settings.from.unwrap_or_default(), settings.to.filter(|&to| to < length).unwrap_or(length)]))
 }
 
+/// `place` goes from 0 at the start to 1 at the end.
 fn part(recording: &Recording, extent: Option<[Millis; 2]>, place: f64, length: Millis) -> Result<Recording> {
     let mut part = recording.clone();
     if let Some([from, to]) = extent {
-        let due = from + (to - from) * place - length * 0.5;
+        let due = from + (to - from - length) * place;
         let cheap = Footage::open(&recording.path, recording.settings.fps)?.cheap_start(due);
-        let start = cheap.filter(|&start| start >= from && due - start <= length * 0.5).unwrap_or(due);
+        let start = cheap.filter(|&start| start >= from && due - start <= FIRST_PART * 0.5).unwrap_or(due);
         // In tenths of a second, so that the report can give it exactly.
         let start = Millis((start.0 / 100.0).ceil() * 100.0);
         (part.settings.from, part.settings.to) = (Some(start), Some(start + length));
@@ -104,18 +106,16 @@ fn part(recording: &Recording, extent: Option<[Millis; 2]>, place: f64, length: 
     Ok(part)
 }
 
-/// `parts` with the regions that were `found`, which spares a second search. Only where each search found one
-/// animation, and that stood still.
-fn in_the_same_places(parts: &[Recording], found: &Findings) -> Option<Vec<Recording>> {
-    let narrowed = |(part, found): (&Recording, &RecordingFindings)| {
-        let stands = found.stretches.iter().all(|stretch| stretch.path.is_empty());
-        let was_searched = part.settings.region.is_none() && part.settings.at.is_none();
-        let mut part = part.clone();
-        part.settings.region =
-            Some(found.subject().region.filter(|_| was_searched && stands && found.others().is_empty())?);
-        Some(part)
-    };
-    parts.iter().zip(&found.recordings).map(narrowed).collect()
+/// With the region that was `found`, which spares a search. Only where that found one animation, which stood still.
+fn in_the_same_place(found: &RecordingFindings, needs_updates: bool) -> Recording {
+    let stands = found.stretches.iter().all(|stretch| stretch.path.is_empty());
+    let mut recording = found.recording.clone();
+    let own = found
+        .subject()
+        .region
+        .filter(|_| stands && !needs_updates && found.others().is_empty() && found.subject().name.is_none());
+    recording.settings.region = recording.settings.region.or(own);
+    recording
 }
 
 fn is_decided(findings: &Findings) -> bool {
@@ -125,8 +125,12 @@ fn is_decided(findings: &Findings) -> bool {
     }
 }
 
-fn contradict(one: &Findings, other: &Findings) -> bool {
-    let differ = |[a, b]: [Verdict; 2]| a != b && a != Verdict::Undecided && b != Verdict::Undecided;
-    matches!((&one.period, &other.period), (Ok(a), Ok(b)) if a.meet(*b).is_none())
-        || one.claims.iter().zip(&other.claims).any(|(a, b)| differ([a.verdict, b.verdict]))
+/// A sample must show the same pace. One that shows none may hide another.
+fn agrees(answer: &RecordingFindings, sample: &RecordingFindings, needs_updates: bool) -> bool {
+    let is_same = |of: fn(&RecordingFindings) -> Option<Bounds>| {
+        of(answer).is_none_or(|ours| of(sample).and_then(|theirs| ours.meet(theirs)).is_some())
+    };
+    is_same(|found| found.subject().loop_time)
+        && is_same(|found| found.subject().period.as_ref().ok().copied().filter(|_| !found.subject().inferred))
+        && (!needs_updates || is_same(|found| Some(found.updates()?.period)))
 }

@@ -21,6 +21,10 @@ pub fn remarks(all: &[Measurement], joint: &Joint) -> Vec<String> {
             remarks.push(format!("The recordings' own largest ticks are {} times that.", numbers(&joint.multiples)));
         }
     }
+    if let Some(lowest) = joint.also_fits.iter().min_by(|a, b| a.period_ms.low.total_cmp(&b.period_ms.low)) {
+        let (low, fps) = (text::number((lowest.period_ms.low * 100.0).floor() / 100.0, 2), lowest.render_fps);
+        remarks.push(format!("As little as {low} ms would look the same on a {fps} Hz display, if the timer resets."));
+    }
     for each in all {
         let of_which = if all.len() == 1 { String::new() } else { format!("{}: ", each.found.recording.name) };
         remarks.extend(about_recording(each, joint).into_iter().map(|remark| format!("{of_which}{remark}")));

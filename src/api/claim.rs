@@ -137,10 +137,10 @@ fn table(keys: &str) -> Result<toml::Table> {
 }
 
 fn place(name: &str, recordings: &[Recording]) -> Result<usize> {
-    match Vec::from_iter((0..recordings.len()).filter(|&index| recordings[index].name == name))[..] {
+    match Vec::from_iter((0..recordings.len()).filter(|&index| recordings[index].typed == name))[..] {
         [only] => Ok(only),
         _ => {
-            let names = Vec::from_iter(recordings.iter().map(|recording| text::quoted(&recording.name)));
+            let names = Vec::from_iter(recordings.iter().map(|recording| text::quoted(&recording.typed)));
             let remedy = format!("the recordings are {}", text::list(&names, "and"));
             Err(Error::bad_option(format!("{} does not name one recording to compare", text::quoted(name)), remedy))
         }

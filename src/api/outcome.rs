@@ -1,7 +1,7 @@
 //! Findings as a caller reads them. The names are those of result.json.
 
 use super::change::PoseChange;
-use crate::analysis::findings::{Animation, Findings, Judgement, RecordingFindings};
+use crate::analysis::findings::{AlsoFits, Animation, Findings, Judgement, RecordingFindings};
 use crate::base::Bounds;
 use crate::report::summary::{self, Terminal};
 use crate::report::{json, wording};
@@ -22,6 +22,11 @@ impl Outcome {
     /// The periods that survive every input, in milliseconds; `None` if none fits.
     pub fn period_ms(&self) -> Option<Bounds> {
         self.findings.period.as_ref().ok().copied()
+    }
+
+    /// Shorter periods that a timer which resets would explain, on another display. No claim among them is refuted.
+    pub fn also_fits(&self) -> &[AlsoFits] {
+        &self.findings.also_fits
     }
 
     /// Why there is no period, if there is none. Its wording may change.
@@ -118,7 +123,7 @@ pub struct RecordingOutcome {
 impl RecordingOutcome {
     fn new(found: &RecordingFindings) -> Self {
         Self {
-            name: found.recording.name.clone(),
+            name: found.recording.typed.clone(),
             frames: found.frames,
             animation: AnimationOutcome::new(found.subject()),
             others: found.others().iter().map(AnimationOutcome::new).collect(),

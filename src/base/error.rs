@@ -68,6 +68,11 @@ impl Error {
         self
     }
 
+    /// With only the name of its file, for a page that may be posted.
+    pub(crate) fn without_folders(&self) -> Self {
+        Self { file: self.file.as_ref().and_then(|file| file.file_name()).map(Into::into), ..self.clone() }
+    }
+
     pub(crate) fn reading(file: &Path, error: &std::io::Error) -> Self {
         match error.kind() {
             std::io::ErrorKind::NotFound => {

@@ -83,6 +83,22 @@ pub fn write_folder(folder: &Path, kind: &str, files: &[NamedFile]) -> Result<()
     rewritten.and_then(|()| ledger.set_len(text.len() as u64)).map_err(failed(&path))
 }
 
+/// Whether `folder` is `owner`'s, which it becomes if it is nobody's yet.
+pub fn claim_folder(folder: &Path, owner: &str) -> Result<bool> {
+    fs::create_dir_all(folder).map_err(failed(folder))?;
+    let path = folder.join(".tickfit-input");
+    is_taken(&path)?;
+    let mut mark =
+        File::options().read(true).write(true).create(true).truncate(false).open(&path).map_err(failed(&path))?;
+    take_turn(mark.lock()).map_err(failed(&path))?;
+    let mut named = Vec::new();
+    (&mark).take(1024).read_to_end(&mut named).map_err(failed(&path))?;
+    if named.is_empty() {
+        mark.write_all(owner.as_bytes()).map_err(failed(&path))?;
+    }
+    Ok(named.is_empty() || named == owner.as_bytes())
+}
+
 /// The files in `folder` that are still as a report left them, and that the next report would replace.
 pub fn written_in(folder: &Path) -> Vec<PathBuf> {
     let path = folder.join(".tickfit-report");

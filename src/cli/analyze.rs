@@ -8,7 +8,7 @@ use crate::job::claim::Claim;
 use crate::job::folder;
 use crate::job::inputs::{self, JobInput};
 use crate::job::settings::Settings;
-use crate::report::{self, json, summary};
+use crate::report::{self, json, posting, summary};
 use crate::timing::csv;
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
@@ -72,7 +72,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let given = args.paths.iter().map(|path| Ok((job_input(path)?, args.settings.clone())));
     let job = inputs::job_of(&given.collect::<Result<Vec<_>>>()?, claims)?;
     let analyze = if args.quick { analysis::analyze_quickly } else { analysis::analyze };
-    let findings = args.reporting.caching.with_progress(|run| analyze(&job, run))?;
+    let mut findings = args.reporting.caching.with_progress(|run| analyze(&job, run))?;
     findings.recordings.iter().for_each(terminal::warn_about);
     print(&if args.reporting.format.json {
         json::result(&findings)
@@ -80,9 +80,10 @@ pub fn run(args: Args) -> Result<ExitCode> {
         summary::render(&findings, terminal::abilities())
     })?;
 
-    let paths = args.paths.iter().map(|path| if is_stdin(path) { "-".to_owned() } else { text::shell_path(path) });
-    let command = report::command(&[], [paths.collect(), args.settings.words(""), flags].concat());
-    args.reporting.write(report_name(&args.paths), |folder| report::write(folder, &findings, &command))?;
+    let paths = args.paths.iter().map(|path| if is_stdin(path) { "-".to_owned() } else { posting::shell_name(path) });
+    let command = report::command(&[paths.collect(), args.settings.words(""), flags].concat());
+    findings.recordings.iter_mut().for_each(|found| posting::redact(found, args.reporting.whole_frames));
+    args.reporting.write(report_name(&args.paths), &args.paths, |folder| report::write(folder, &findings, &command))?;
     Ok(ExitCode::SUCCESS)
 }
 

@@ -4,11 +4,11 @@ use super::flags::Reporting;
 use super::sides::{self, ROLES, SideSettings};
 use super::terminal::{self, print};
 use crate::analysis;
-use crate::base::{Result, text};
+use crate::base::Result;
 use crate::job::recording::Recording;
 use crate::job::settings::Settings;
 use crate::job::{folder, inputs};
-use crate::report::comparison::Compared;
+use crate::report::{comparison::Compared, posting};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -42,18 +42,24 @@ pub fn run(args: Args) -> Result<ExitCode> {
         Result::Ok(Recording { settings, ..recording })
     };
     // Both are checked first, so that a slip in the second does not wait on the first being read.
-    let recordings = [recording(0)?, recording(1)?];
-    let measure = |side: usize| {
-        let found = args.reporting.caching.with_progress(|run| analysis::measure(&recordings[side], run));
-        found.inspect(|all| terminal::warn_about(&all[0])).map_err(|error| sides::with_own_flag(error, ROLES[side]))
-    };
-    let (original, port) = (measure(0)?, measure(1)?);
+    let mut recordings = [recording(0)?, recording(1)?];
+    inputs::tell_apart(&mut recordings);
+    let (mut original, mut port) = args.reporting.caching.with_progress(|run| {
+        let measure = |side: usize| {
+            let found = run.in_part(side, 2, |run| analysis::measure(&recordings[side], run));
+            found.map_err(|error| sides::with_own_flag(error, ROLES[side]))
+        };
+        Result::Ok((measure(0)?, measure(1)?))
+    })?;
+    [&original[0], &port[0]].into_iter().for_each(terminal::warn_about);
     let compared = Compared::new(&original, &port);
     print(&if args.reporting.format.json { compared.json() } else { compared.summary(terminal::abilities()) })?;
     let flags = ROLES.iter().zip(settings).flat_map(|(role, settings)| settings.words(&format!("{role}-")));
-    let words: Vec<String> = paths.into_iter().map(text::shell_path).chain(flags).collect();
+    let words: Vec<String> = paths.into_iter().map(posting::shell_name).chain(flags).collect();
     let command = format!("tickfit compare {}", words.join(" "));
-    args.reporting.write(report_name(paths), |folder| compared.write(folder, &command))?;
+    original.iter_mut().chain(&mut port).for_each(|found| posting::redact(found, args.reporting.whole_frames));
+    args.reporting
+        .write(report_name(paths), &paths, |folder| Compared::new(&original, &port).write(folder, &command))?;
     Ok(ExitCode::SUCCESS)
 }
 

@@ -7,6 +7,7 @@ use crate::report;
 use indicatif::{ProgressBar, ProgressStyle};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 use std::time::Duration;
 
 #[derive(clap::Args, Debug, Default)]
@@ -37,6 +38,9 @@ pub struct Reporting {
     /// Open the report in a browser
     #[arg(long, conflicts_with = "no_report")]
     open: bool,
+    /// Show whole frames in the report, and not only what was measured
+    #[arg(long, conflicts_with = "no_report")]
+    pub whole_frames: bool,
     /// The folder that `reports` is in, if not the current one.
     #[arg(skip)]
     home: PathBuf,
@@ -56,9 +60,14 @@ impl Reporting {
     }
 
     /// Has `write` make the report, if one is wanted: in the folder given, or else in one called `name`.
-    pub fn write(&self, name: OsString, write: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
+    pub fn write(
+        &self,
+        name: OsString,
+        inputs: &[impl AsRef<Path>],
+        write: impl FnOnce(&Path) -> Result<()>,
+    ) -> Result<()> {
         let Some(folder) = self.folder() else { return Ok(()) };
-        let folder = if self.out.is_some() { folder } else { report::subfolder(&folder, name)? };
+        let folder = if self.out.is_some() { folder } else { report::subfolder(&folder, name, inputs)? };
         write(&folder)?;
         self.announce("\nReport", &folder)
     }
@@ -81,7 +90,9 @@ impl Caching {
         const STEPS: f64 = 1000.0;
         let style = ProgressStyle::with_template("{bar:24} {percent:>3}%  {wide_msg}");
         let bar = ProgressBar::new(STEPS as u64).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+        let onward = Mutex::new(Onward::default());
         let progress = |name: &str, share: f64| {
+            let share = onward.lock().map_or(share, |mut onward| onward.shown(share));
             if !bar.is_hidden() && bar.elapsed() > Duration::from_millis(300) {
                 bar.set_message(text::plain(name));
                 bar.set_position((share * STEPS) as u64);
@@ -94,7 +105,40 @@ impl Caching {
     }
 }
 
+/// Progress that never goes back, though a recording may turn out to need another reading.
+#[derive(Default)]
+struct Onward {
+    /// What was shown when this reading began, and how far it has got.
+    start: f64,
+    share: f64,
+}
+
+impl Onward {
+    fn shown(&mut self, share: f64) -> f64 {
+        /// Each reading takes up this share of what is left.
+        const READING: f64 = 0.9;
+        let at = |this: &Self| this.start + (1.0 - this.start) * READING * this.share;
+        if share < self.share {
+            // From where the bar is, which is not the start of the work if that has several parts.
+            self.start = (at(self) - READING * share) / (1.0 - READING * share);
+        }
+        self.share = share;
+        at(self)
+    }
+}
+
 fn cache_folder() -> Option<PathBuf> {
     let chosen = std::env::var_os("TICKFIT_CACHE_DIR").filter(|folder| !folder.is_empty());
     chosen.map(PathBuf::from).or_else(|| Some(dirs::cache_dir()?.join("tickfit")))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn progress_goes_on_through_a_second_reading() {
+        let mut onward = super::Onward::default();
+        let shown = [0.0, 0.5, 1.0, 0.5, 0.75, 0.0, 1.0].map(|share| onward.shown(share));
+        assert!(shown.windows(2).all(|pair| pair[0] <= pair[1] + 1e-12), "{shown:?}");
+        assert!(shown[2] < shown[4] && shown[5] < shown[6] && shown[6] < 1.0, "{shown:?}");
+    }
 }

@@ -21,7 +21,7 @@ pub fn tell(kind: &str, message: impl std::fmt::Display) {
 }
 
 pub fn warn_about(found: &RecordingFindings) {
-    found.warnings.iter().for_each(|warning| tell("warning", format_args!("{}: {warning}", found.recording.name)));
+    found.warnings.iter().for_each(|warning| tell("warning", format_args!("{}: {warning}", found.recording.typed)));
 }
 
 /// Writes to stdout. A reader that has gone away, as `head` does, is no failure.

@@ -3,13 +3,14 @@
 use super::flags::Reporting;
 use super::terminal::{self, print};
 use crate::analysis::run::RunOptions;
-use crate::base::{Result, output};
+use crate::base::{Error, Result, output};
 use crate::job::settings::Settings;
 use crate::job::{folder, inputs};
+use crate::report::posting;
 use crate::report::suite::{Checked, Suite, Verified};
 use crate::{analysis, report};
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -17,7 +18,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 /// Rerun every capture folder, and check that each claim gets the verdict expected
 #[derive(clap::Args, Debug)]
 #[command(after_help = "\
-Exits with 0 if every claim got the verdict expected, 1 if one did not, and 2 if a folder could not be run.
+Exits with 0 if every claim got the verdict expected, 1 if one did not, and 2 if a folder could not be run or
+there is no claim.
 
 Examples:
   tickfit verify recordings
@@ -47,7 +49,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let tasks = tasks(&args.folders);
     let out = args.reporting.folder();
     let out = out.as_deref();
-    let suite = Suite { entries: args.reporting.caching.with_progress(|run| check_all(&tasks, out, run)) };
+    let suite = Suite { entries: args.reporting.caching.with_progress(|run| check_all(&tasks, &args.reporting, run)) };
     for entry in &suite.entries {
         match &entry.outcome {
             Ok(checked) => checked
@@ -58,7 +60,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
         }
     }
     if suite.has_no_claims() {
-        terminal::tell("warning", "no claim was found, so nothing was checked; add a [[claim]] to a capture.toml");
+        let cause = "no claim was found, so nothing was checked";
+        terminal::tell("error", Error::bad_input(cause, "add a [[claim]] to a capture.toml").in_file(&args.folders[0]));
     }
     print(&if args.reporting.format.json { suite.json() } else { suite.summary(terminal::abilities()) })?;
     if let Some(path) = &args.junit {
@@ -69,7 +72,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         output::write_folder(out, "index", &[("index.html".to_owned(), suite.page()?.into_bytes())])?;
         args.reporting.announce("Reports", out)?;
     }
-    Ok(ExitCode::from(if suite.unreadable() > 0 { 2 } else { u8::from(suite.failed() > 0) }))
+    Ok(ExitCode::from(if suite.unreadable() > 0 || suite.has_no_claims() { 2 } else { u8::from(suite.failed() > 0) }))
 }
 
 fn tasks(roots: &[PathBuf]) -> Vec<Task> {
@@ -98,7 +101,7 @@ fn tasks(roots: &[PathBuf]) -> Vec<Task> {
 }
 
 /// On threads of its own, because an analysis blocks on its decoder and would starve rayon's pool.
-fn check_all(tasks: &[Task], out: Option<&Path>, run: RunOptions) -> Vec<Verified> {
+fn check_all(tasks: &[Task], reporting: &Reporting, run: RunOptions) -> Vec<Verified> {
     let entries: Vec<OnceLock<Verified>> = tasks.iter().map(|_| OnceLock::new()).collect();
     let (next, done) = (AtomicUsize::new(0), AtomicUsize::new(0));
     let progress = |name: &str, share: f64| {
@@ -109,8 +112,12 @@ fn check_all(tasks: &[Task], out: Option<&Path>, run: RunOptions) -> Vec<Verifie
         loop {
             let index = next.fetch_add(1, Ordering::Relaxed);
             let Some(task) = tasks.get(index) else { break };
-            let outcome = check(task, out, RunOptions { progress: &progress, ..run });
-            entries[index].get_or_init(|| Verified { folder: task.folder.to_string_lossy().into_owned(), outcome });
+            let outcome = check(task, reporting, RunOptions { progress: &progress, ..run });
+            entries[index].get_or_init(|| Verified {
+                folder: task.folder.to_string_lossy().into_owned(),
+                name: task.name.clone(),
+                outcome,
+            });
             done.fetch_add(1, Ordering::Relaxed);
         }
     };
@@ -119,13 +126,14 @@ fn check_all(tasks: &[Task], out: Option<&Path>, run: RunOptions) -> Vec<Verifie
     entries.into_iter().filter_map(OnceLock::into_inner).collect()
 }
 
-fn check(task: &Task, out: Option<&Path>, run: RunOptions) -> Result<Checked> {
+fn check(task: &Task, reporting: &Reporting, run: RunOptions) -> Result<Checked> {
     task.searched.clone()?;
     let paths = std::slice::from_ref(&task.folder);
-    let findings = analysis::analyze(&inputs::job(paths, &Settings::default(), Vec::new())?, run)?;
-    let folder = out.map(|out| report::subfolder(out, &task.name)).transpose()?;
+    let mut findings = analysis::analyze(&inputs::job(paths, &Settings::default(), Vec::new())?, run)?;
+    let folder = reporting.folder().map(|out| report::subfolder(&out, &task.name, paths)).transpose()?;
     if let Some(folder) = &folder {
-        report::write(folder, &findings, &report::command(paths, Vec::new()))?;
+        findings.recordings.iter_mut().for_each(|found| posting::redact(found, reporting.whole_frames));
+        report::write(folder, &findings, &report::command(&[posting::shell_name(&task.folder)]))?;
     }
     Ok(Checked::new(findings, folder.map(|folder| folder::own_name(&folder).to_string_lossy().into_owned())))
 }

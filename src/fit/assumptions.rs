@@ -1,6 +1,6 @@
 //! What the fit takes to be true of the game.
 
-use crate::base::Rate;
+use crate::base::{Millis, Rate};
 use crate::timing::{Observation, Timer};
 
 /// What is taken to be true of the game.
@@ -10,9 +10,23 @@ pub struct Assumptions {
     pub timer: Timer,
     /// The clock never jumped unseen.
     pub steady: bool,
+    /// Where nobody said how often the game draws: the longest step that its logic, its drawing or an editor may work in.
+    pub coarsest_step: Option<Millis>,
+    /// Likewise the longest frame of a display that it may be drawing to.
+    pub slowest_display: Option<Millis>,
 }
 
+/// Games tick, and videos are edited, at 20 Hz or more.
+const COARSEST_STEP: Millis = Millis(50.0);
+
 impl Assumptions {
+    /// `render` is the rate that was stated, if one was.
+    pub fn new(render: Option<Rate>, timer: Timer, steady: bool) -> Self {
+        let unless_stated = render.is_none().then_some(COARSEST_STEP);
+        let coarsest_step = unless_stated.filter(|_| !steady);
+        Self { render: render.unwrap_or(Rate::SIXTY), timer, steady, coarsest_step, slowest_display: unless_stated }
+    }
+
     /// A render frame, a tenth more for jitter, and the millisecond that containers round to.
     pub fn lag(self) -> f64 {
         1.1 * self.render.frame().0 + 1.0

@@ -50,14 +50,29 @@ impl Counted {
         Bounds::new((frames - slack).max(0.0), frames + slack, frames).scaled(hold.rate.frame().0 / hold.ticks)
     }
 
+    /// Counts that contradict each other may be out of step, or one of them may be a slip.
+    fn slips(&self) -> usize {
+        usize::from(self.out_of_step)
+    }
+
     /// The survivors after each hold, for as long as there are any.
     pub fn narrowing(&self) -> Vec<Bounds> {
-        let mut survivors: Option<Bounds> = None;
+        let ceiling = self.holds.iter().map(|hold| self.allowed_by(hold).high).fold(0.0, f64::max);
+        // The tightest ends so far, and the next tightest.
+        let mut ends: Option<[[f64; 2]; 2]> = None;
         let meet = |hold| {
-            let allowed = self.allowed_by(hold);
+            let Bounds { low, high, estimate } = self.allowed_by(hold);
+            let [tightest, next] =
+                *ends.insert(ends.map_or([[low, high], [0.0, f64::INFINITY]], |[tightest, next]| {
+                    [
+                        [tightest[0].max(low), tightest[1].min(high)],
+                        [next[0].max(tightest[0].min(low)), next[1].min(tightest[1].max(high))],
+                    ]
+                }));
+            let [low, high] = if self.slips() == 0 { tightest } else { next };
             // The ends are open: holds that agree only there do not agree.
-            survivors = survivors.map_or(Some(allowed), |so_far| so_far.meet(allowed).filter(|met| met.width() > 1e-9));
-            survivors.map(|survivors| survivors.widened(CLOCK_TOLERANCE))
+            (tightest[1] - tightest[0] > 1e-9)
+                .then(|| Bounds::new(low, high.min(ceiling), estimate).widened(CLOCK_TOLERANCE))
         };
         self.holds.iter().map_while(meet).collect()
     }
@@ -73,12 +88,10 @@ impl Counted {
         Ok(Bounds::new(survivors.low, survivors.high, time / ticks))
     }
 
-    /// The first hold that no period from `low` to `high` explains.
+    /// The first hold that no period from `low` to `high` explains, beyond one that may be a slip.
     pub fn refuting(&self, low: Millis, high: Millis) -> Option<usize> {
-        self.holds
-            .iter()
-            .map(|hold| self.allowed_by(hold).widened(CLOCK_TOLERANCE))
-            .position(|allowed| high.0 < allowed.low || low.0 > allowed.high)
+        let allowed = self.holds.iter().map(|hold| self.allowed_by(hold).widened(CLOCK_TOLERANCE)).enumerate();
+        allowed.filter(|(_, allowed)| high.0 < allowed.low || low.0 > allowed.high).nth(self.slips()).map(|each| each.0)
     }
 
     pub fn drift(&self, period: Millis) -> Drift {

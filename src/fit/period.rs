@@ -1,10 +1,12 @@
 //! Fits ticks to an observation: the periods that survive, or why none does.
 
-use super::accounts::{self, Accounts, LongHolds};
+use super::accounts::{self, LongHolds};
 use super::assumptions::Assumptions;
 use super::constraints::Constraints;
+use super::pace::Pace;
 use super::speed::{self, TwoSpeeds};
-use super::{holds, timer, turns};
+use super::timer::{self, OtherDisplay};
+use super::{holds, turns};
 use crate::base::{Bounds, Millis, Rate, median, share};
 use crate::timing::{Change, Hold, Observation, Pattern, SetAside, Timer, Trouble};
 
@@ -17,9 +19,11 @@ pub struct Fit {
     pub period: Bounds,
     /// Why `period` reaches lower than the line through the changes.
     pub allowance: Option<Allowance>,
+    /// Where a timer that resets would look the same on another display.
+    pub other_displays: Vec<OtherDisplay>,
     /// The ticks, turned to start at the observation's step 0.
     pub pattern: Pattern,
-    pub(super) accounts: Accounts,
+    pub(super) pace: Pace,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,47 +61,49 @@ fn fit_turn(observation: &Observation, pattern: Pattern, assumptions: Assumption
     let free = free_running(observation, &pattern, assumptions);
     let reset = timer::reset_account(observation, &pattern, free.as_ref().ok(), assumptions);
     let mut allowance = reset.as_ref().map(|_| Allowance::Reset);
-    let (accounts, mut period) = match (free, reset) {
-        (Ok(accounts), reset) => {
-            let period = reset.iter().fold(accounts.seen, |seen, reset| seen.hull(reset.1));
-            (accounts, period)
+    let (pace, mut period) = match (free, reset) {
+        (Ok(pace), reset) => {
+            let period = reset.iter().fold(pace.seen, |seen, reset| seen.hull(reset.1));
+            (pace, period)
         }
         (Err(_), Some(account)) => account,
         (Err(why), None) => return Err(why),
     };
-    if let Some(unpaid) = accounts.unpaid {
+    if let Some(unpaid) = pace.unpaid {
         (period, allowance) = (period.hull(unpaid), allowance.or(Some(Allowance::Unpaid)));
     }
-    if assumptions.timer == Timer::Reset && (allowance.is_none() || accounts.unpaid.is_some()) {
+    if assumptions.timer == Timer::Reset && (allowance.is_none() || pace.unpaid.is_some()) {
         // No hold is shorter than its due, and each ends within a frame of it.
-        let (constraints, mean) = (&accounts.clock.constraints, accounts.seen.estimate);
+        let (constraints, mean) = (&pace.clock.constraints, pace.seen.estimate);
         let overrun = accounts::shortfall(constraints, mean) + assumptions.render.frame().0;
-        period = period.reaching(overrun / constraints.ticks_a_hold() + mean - accounts.clock.steady.low, 0.0);
+        period = period.reaching(overrun / constraints.ticks_a_hold() + mean - pace.clock.steady.low, 0.0);
         allowance = Some(Allowance::Reset);
     }
     if every_picture_is_a_step(observation) {
         (period.low, allowance) = (0.0, Some(Allowance::UnseenPoses));
     }
-    Ok(Fit { period, allowance, pattern, accounts })
+    let holds = holds::usual_holds(observation, pattern.ticks().len());
+    let other_displays = timer::other_displays(pace.seen, pattern.ticks(), &holds, observation.window().0, assumptions);
+    Ok(Fit { period, allowance, other_displays, pattern, pace })
 }
 
 /// The accounts in which the holds are in the proportions of the ticks.
-fn free_running(observation: &Observation, pattern: &Pattern, assumptions: Assumptions) -> Result<Accounts, NoFit> {
+fn free_running(observation: &Observation, pattern: &Pattern, assumptions: Assumptions) -> Result<Pace, NoFit> {
     let constraints = Constraints::new(observation.segments(pattern), assumptions.lag());
     if constraints.holds() == 0 {
         return Err(NoFit::TooFewChanges);
     }
     let frame = assumptions.frame(observation);
-    let accounts = Accounts::new(&constraints, frame, assumptions);
-    if let Some(change) = speed::change(&constraints, accounts.as_ref(), frame, assumptions) {
+    let pace = Pace::new(&constraints, frame, assumptions);
+    if let Some(change) = speed::change(&constraints, pace.as_ref(), frame, assumptions) {
         return Err(NoFit::SpeedChanges(change));
     }
-    let accounts = accounts.ok_or(NoFit::Irregular)?;
-    match holds_depend_on_pose(observation, pattern, accounts.seen.estimate, frame)
+    let pace = pace.ok_or(NoFit::Irregular)?;
+    match holds_depend_on_pose(observation, pattern, pace.seen.estimate, frame)
         || may_be_a_pose_out(observation, pattern, assumptions)
     {
         true => Err(NoFit::OtherTicks),
-        false => Ok(accounts),
+        false => Ok(pace),
     }
 }
 
@@ -166,41 +172,36 @@ fn every_picture_is_a_step(observation: &Observation) -> bool {
 impl Fit {
     /// The survivors as seen, with no allowance.
     pub fn seen(&self) -> Bounds {
-        self.accounts.seen
+        self.pace.seen
     }
 
     /// The same, with no room for a jump too small to see.
     pub fn steady(&self) -> Bounds {
-        self.accounts.clock.steady
+        self.pace.clock.steady
     }
 
     /// The survivors if the timer runs free.
     pub fn free_running(&self) -> Bounds {
-        self.accounts.unpaid.map_or(self.seen(), |unpaid| unpaid.hull(self.seen()))
+        self.pace.unpaid.map_or(self.seen(), |unpaid| unpaid.hull(self.seen()))
     }
 
     pub fn long_holds(&self) -> LongHolds {
-        self.accounts.long_holds
+        self.pace.long_holds
     }
 
     /// The stretches of changes that share a phase.
     pub fn phases(&self) -> &[std::ops::Range<usize>] {
-        &self.accounts.clock.constraints.phases
+        &self.pace.clock.constraints.phases
     }
 
     pub fn changes(&self) -> usize {
-        self.accounts.clock.misses.len()
+        self.pace.clock.misses.len()
     }
 
     /// Every hold that was seen from start to end within one phase.
     pub fn holds(&self, observation: &Observation, rate: Rate) -> Vec<Hold> {
-        let pairs = self
-            .accounts
-            .clock
-            .constraints
-            .phases
-            .iter()
-            .flat_map(|phase| observation.changes[phase.clone()].windows(2));
+        let pairs =
+            self.pace.clock.constraints.phases.iter().flat_map(|phase| observation.changes[phase.clone()].windows(2));
         let hold = |pair: &[Change]| {
             let frames = ((pair[1].time - pair[0].time) / rate.frame()).round() as u32;
             (pair[1].step == pair[0].step + 1).then(|| Hold { ticks: self.pattern.of(pair[0].step), frames, rate })
@@ -209,18 +210,18 @@ impl Fit {
     }
 
     pub fn band(&self) -> Millis {
-        Millis(self.accounts.clock.constraints.band())
+        Millis(self.pace.clock.constraints.band())
     }
 
     pub fn band_was_widened(&self, assumptions: Assumptions) -> bool {
-        self.accounts.clock.constraints.lag > assumptions.lag()
+        self.pace.clock.constraints.lag > assumptions.lag()
     }
 
     /// Late and early changes, restarts and lost time, in order.
     pub fn set_aside(&self, observation: &Observation) -> Vec<SetAside> {
         let changes = &observation.changes;
         let missed =
-            changes.iter().zip(&self.accounts.clock.misses).filter(|(_, miss)| **miss != 0.0).map(|(change, &miss)| {
+            changes.iter().zip(&self.pace.clock.misses).filter(|(_, miss)| **miss != 0.0).map(|(change, &miss)| {
                 let reason = if miss > 0.0 { Trouble::LateChange } else { Trouble::EarlyChange };
                 SetAside { reason, from: change.time, to: change.time }
             });
@@ -230,7 +231,7 @@ impl Fit {
             to: changes[at].time,
         };
         let recounts = (1..changes.len()).filter(|&at| changes[at].run != changes[at - 1].run).map(|at| jump(at, 0.0));
-        let jumps = self.accounts.jumps.iter().map(|shift| jump(shift.at, shift.size));
+        let jumps = self.pace.jumps.iter().map(|shift| jump(shift.at, shift.size));
         let mut all: Vec<SetAside> = missed.chain(recounts).chain(jumps).collect();
         all.sort_by(|a, b| a.from.0.total_cmp(&b.from.0));
         all

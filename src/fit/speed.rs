@@ -1,8 +1,9 @@
 //! Finds where the speed changes.
 
-use super::accounts::{Accounts, LongHolds};
+use super::accounts::LongHolds;
 use super::assumptions::Assumptions;
 use super::constraints::{Constraint, Constraints};
+use super::pace::Pace;
 use crate::base::{Bounds, Millis};
 
 /// No wander changes the pace by this share.
@@ -18,11 +19,11 @@ pub struct TwoSpeeds {
 /// Where the two sides share no period under any account. `whole` is the account of them together.
 pub fn change(
     constraints: &Constraints,
-    whole: Option<&Accounts>,
+    whole: Option<&Pace>,
     frame: f64,
     assumptions: Assumptions,
 ) -> Option<TwoSpeeds> {
-    let on_time = |whole: &&Accounts| {
+    let on_time = |whole: &&Pace| {
         whole.clock.missed() == 0
             && whole.long_holds == LongHolds::PaidBack
             && whole.clock.constraints.lag <= constraints.lag
@@ -35,11 +36,11 @@ pub fn change(
     }?;
     let side = |later: bool| {
         let side = constraints.filtered(|index| (index >= at) == later);
-        Accounts::new(&side, frame, assumptions)
+        Pace::new(&side, frame, assumptions)
     };
     let (before, after) = (side(false)?, side(true)?);
     // A clock that wanders can stray a little by itself.
-    let reach = |side: &Accounts| side.unpaid.unwrap_or(side.seen);
+    let reach = |side: &Pace| side.unpaid.unwrap_or(side.seen);
     let is_plain = (before.seen.estimate / after.seen.estimate).ln().abs() >= PLAIN_CHANGE;
     let changes = before.seen.meet(after.seen).is_none() && (is_plain || reach(&before).meet(reach(&after)).is_none());
     changes.then_some(TwoSpeeds { at: Millis(constraints.all[at - 1].time), before: before.seen, after: after.seen })

@@ -1,11 +1,11 @@
 //! Timers that restart at each advance. They round every hold up to whole render frames, so the line through the
 //! changes overstates the period: 4 ticks of 24 ms look exactly like 4 of 25.
 
-use super::accounts::Accounts;
 use super::assumptions::Assumptions;
 use super::clock::{CLOCK_TOLERANCE, Clock};
 use super::constraints::Constraints;
 use super::holds::usual_holds;
+use super::pace::Pace;
 use crate::base::{Bounds, NTSC};
 use crate::timing::{Observation, Pattern, Timer};
 
@@ -14,14 +14,49 @@ const SLIPPED_FRAMES: f64 = 5.0;
 /// ...but in no more than this share of the holds.
 const SLIPPED_SHARE: f64 = 0.03;
 
+/// The rates of displays, and of games that draw on every second frame of one, other than 60.
+const OTHER_DISPLAYS: [u32; 7] = [30, 50, 75, 120, 144, 165, 240];
+
+/// A display on which a timer that resets would give the holds that were seen.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct OtherDisplay {
+    pub fps: u32,
+    /// The shortest period that it would round up to them.
+    pub shortest: f64,
+}
+
+/// The displays of whose frames the loop may last a whole number. `seen` is its pace, and `holds` are those of its `ticks`
+/// that were seen whole, each known to within `frame`.
+pub fn other_displays(
+    seen: Bounds,
+    ticks: &[f64],
+    holds: &[Option<f64>],
+    frame: f64,
+    assumptions: Assumptions,
+) -> Vec<OtherDisplay> {
+    let Some(slowest) = assumptions.slowest_display.filter(|_| assumptions.timer != Timer::FreeRunning) else {
+        return Vec::new();
+    };
+    let total: f64 = ticks.iter().sum();
+    let fits = |fps: u32| {
+        let (drawn, lap) = (1000.0 / f64::from(fps), seen.scaled(total));
+        let fewest = (lap.low / NTSC / drawn).ceil();
+        let is_whole = |hold: &f64| (hold - drawn * (hold / drawn).round()).abs() < frame / 2.0 + hold * (NTSC - 1.0);
+        let are_whole = ticks.len() == 1 || holds.iter().flatten().all(is_whole);
+        let shortest = ((fewest - ticks.len() as f64) * drawn / NTSC / total).max(0.0);
+        (drawn <= slowest.0 && fewest * drawn <= lap.high * NTSC && are_whole).then_some(OtherDisplay { fps, shortest })
+    };
+    OTHER_DISPLAYS.into_iter().filter_map(fits).collect()
+}
+
 /// If every pose may be lasting a fixed whole number of render frames: that clock, in the pattern's own ticks, and
 /// the periods that a resetting timer would round up to it.
 pub fn reset_account(
     observation: &Observation,
     pattern: &Pattern,
-    free: Option<&Accounts>,
+    free: Option<&Pace>,
     assumptions: Assumptions,
-) -> Option<(Accounts, Bounds)> {
+) -> Option<(Pace, Bounds)> {
     if assumptions.timer == Timer::FreeRunning {
         return None;
     }
@@ -44,15 +79,15 @@ pub fn reset_account(
 
     let whole = Pattern::new(&frames);
     let frames_per_tick = frames.iter().sum::<f64>() / pattern.total();
-    let accounts = match (ticks, free) {
+    let pace = match (ticks, free) {
         ([_], free) => free?.clone(),
         _ => {
             let in_frames = Constraints::new(observation.segments(&whole), assumptions.lag());
-            let found = Accounts::new(&in_frames, assumptions.frame(observation), assumptions)?;
+            let found = Pace::new(&in_frames, assumptions.frame(observation), assumptions)?;
             let all = Constraints::new(observation.segments(pattern), 0.0).all;
             let constraints = Constraints { all, ..found.clock.constraints };
             let clock = Clock { constraints, steady: found.clock.steady.scaled(frames_per_tick), ..found.clock };
-            Accounts {
+            Pace {
                 clock,
                 seen: found.seen.scaled(frames_per_tick),
                 unpaid: found.unpaid.map(|unpaid| unpaid.scaled(frames_per_tick)),
@@ -60,11 +95,11 @@ pub fn reset_account(
             }
         }
     };
-    let (clock, seen) = (&accounts.clock, accounts.seen);
+    let (clock, seen) = (&pace.clock, pace.seen);
     let exact = render * frames_per_tick;
     let slip = SLIPPED_FRAMES.min(SLIPPED_SHARE * clock.constraints.holds() as f64) * render / clock.constraints.span();
     let in_step = seen.high >= exact / NTSC && (seen.low <= exact * NTSC || seen.estimate <= exact * NTSC + slip);
     // The game cannot be drawing more slowly than the changes show.
     let high = periods.high.min(periods.high / NTSC * (seen.high / exact).max(1.0));
-    in_step.then(|| (accounts, Bounds::new(periods.low, high, high).widened(CLOCK_TOLERANCE)))
+    in_step.then(|| (pace, Bounds::new(periods.low, high, high).widened(CLOCK_TOLERANCE)))
 }

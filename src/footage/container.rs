@@ -4,7 +4,7 @@ use super::cadence::{Cadence, Medium, NO_DELAY, OPENING};
 use super::limits::{MAX_PIXELS, check_size};
 use super::orientation::Orientation;
 use super::{joins, pixel_shape};
-use crate::base::{Error, ErrorKind, Millis, Rate, Result, input};
+use crate::base::{Error, ErrorKind, Millis, Rate, Result, input, values};
 use ffmpeg_next::codec::packet::side_data;
 use ffmpeg_next::format::context::{Input, StreamIo};
 use ffmpeg_next::format::stream::{Disposition, Stream};
@@ -140,6 +140,14 @@ impl Container {
             .into_iter()
             .find(|fps| (1.0..1000.0).contains(fps))
             .map_or(Rate::SIXTY.frame(), |fps| Millis(1000.0 / fps))
+    }
+
+    /// Android keeps the true rate of a slow motion or a time lapse in a tag.
+    pub fn slow_motion_rate(&self) -> Option<Rate> {
+        /// A phone's ordinary video may fall this far short of the rate that it aimed at.
+        const USUAL: f64 = 1.5;
+        let rate = values::rate_near(self.input.metadata().get("com.android.capture.fps")?.parse().ok()?)?;
+        ((self.declared_frame() / rate.frame()).ln().abs() > USUAL.ln()).then_some(rate)
     }
 
     pub fn declared_length(&self) -> Option<Millis> {

@@ -1,5 +1,6 @@
 //! Timed pictures from a video, an animation file or a folder of numbered images. The only code that decodes.
 
+mod blanks;
 mod cadence;
 mod container;
 mod converter;
@@ -18,7 +19,7 @@ pub mod timeline;
 mod video;
 mod webp;
 
-use crate::base::{Error, Millis, Rate, Result, input};
+use crate::base::{Error, Millis, Rate, Result, input, text};
 use container::Container;
 use excerpt::{Excerpt, Threads, Visitor};
 use orientation::Orientation;
@@ -34,6 +35,8 @@ pub struct Footage<'a> {
     path: &'a Path,
     source: Source<'a>,
     timekeeping: Timekeeping,
+    /// The rate that it was taken at, if it says that it plays at another.
+    slowed: Option<Rate>,
     /// Width and height with square pixels, before any turn. Every picture is delivered at this size.
     pub size: [u32; 2],
     pub orientation: Orientation,
@@ -69,6 +72,8 @@ impl<'a> Source<'a> {
 impl<'a> Footage<'a> {
     /// `fps` is an image folder's rate, or overrules a video's.
     pub fn open(path: &'a Path, fps: Option<Rate>) -> Result<Self> {
+        let slowed = fps.is_none().then(|| Container::open(path).ok()?.slow_motion_rate()).flatten();
+        let fps = fps.or(slowed);
         let (source, timekeeping) = Source::open(path, fps).map_err(|error| error.in_file(path))?;
         let (size, orientation, own_frame) = match &source {
             Source::Video(video) => (video.size, video.orientation, video.declared_frame),
@@ -76,7 +81,7 @@ impl<'a> Footage<'a> {
             Source::Images(folder) => (folder.size, Orientation::NONE, folder.rate.frame()),
         };
         let declared_frame = fps.map(Rate::frame).or(timekeeping.on_change).unwrap_or(own_frame);
-        Ok(Self { path, source, timekeeping, size, orientation, declared_frame })
+        Ok(Self { path, source, slowed, timekeeping, size, orientation, declared_frame })
     }
 
     /// Where a picture was stored only on change, it is handed on again for each frame that it stayed.
@@ -91,11 +96,17 @@ impl<'a> Footage<'a> {
         };
         let timeline = match self.timekeeping.on_change {
             Some(frame) => on_change::filled(frame, visit, stored),
-            None => stored(visit),
+            None => blanks::left_out(visit, stored),
         };
         let mut timeline = timeline.map_err(|error| error.in_file(self.path))?;
         (timeline.doubt, timeline.one_pass) = (self.timekeeping.doubt.clone(), self.timekeeping.one_pass.is_some());
         timeline.warnings.extend(self.timekeeping.one_pass.clone());
+        timeline.warnings.extend(self.slowed.map(|rate| {
+            format!(
+                "The file says that it was taken at {} FPS and plays at another rate. Times are as it was taken.",
+                text::rate(rate)
+            )
+        }));
         if timeline.stamps.is_empty() {
             let remedy = "give a --from and --to that lie inside the recording";
             return Err(Error::bad_option("no picture lies in the time asked for", remedy).in_file(self.path));

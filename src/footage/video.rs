@@ -177,7 +177,8 @@ impl<'a> Video<'a> {
             }
             let stamp = Stamp { time, key, damaged: damaged || joined };
             timeline.push(stamp)?;
-            visit(&converter.picture(&frame)?, stamp, (time - from).0 / length)?;
+            let field = frame.is_interlaced().then(|| first_field(&frame));
+            visit(&converter.picture(field.as_ref().unwrap_or(&frame))?, stamp, (time - from).0 / length)?;
         }
         if let (true, Some(last), Some(declared)) =
             (frames.container.unread() > LENGTH_SLACK, last, frames.container.declared_length())
@@ -201,6 +202,18 @@ impl<'a> Video<'a> {
         }
         timeline
     }
+}
+
+/// An interlaced picture weaves two moments together. The lines of the later one are drawn over with those of the earlier.
+fn first_field(woven: &frame::Video) -> frame::Video {
+    let mut field = woven.clone();
+    for plane in 0..field.planes() {
+        let stride = field.stride(plane);
+        for (top, bottom) in field.data_mut(plane).chunks_exact_mut(2 * stride).map(|pair| pair.split_at_mut(stride)) {
+            if woven.is_top_first() { bottom.copy_from_slice(top) } else { top.copy_from_slice(bottom) }
+        }
+    }
+    field
 }
 
 fn cores() -> usize {

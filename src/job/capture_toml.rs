@@ -11,7 +11,7 @@ use crate::base::{Error, Millis, Parsed, Raw, Result, input, text, values};
 use crate::engine::registry;
 use crate::timing::Verdict;
 use serde::Deserialize;
-use std::path::Path;
+use std::path::{Component, Path};
 use toml::{Spanned, Value};
 
 const MOST_BYTES: u64 = input::MEBIBYTE;
@@ -78,7 +78,11 @@ fn recording(fields: &Fields, base: &Path) -> Result<Recording> {
     let settings = fields.settings(base)?;
     settings::check(&settings).map_err(|error| fields.at("", error))?;
     let path = values::relative_path(base, &name);
-    Recording::new(name, path, settings)
+    let is_within = Path::new(&name.replace('\\', "/"))
+        .components()
+        .all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
+    let recording = Recording::new(name, path, settings)?;
+    Ok(if is_within { Recording { name: recording.typed.clone(), ..recording } } else { recording })
 }
 
 fn claim(fields: &Fields, base: &Path, recordings: &[Recording]) -> Result<Claim> {
@@ -126,7 +130,7 @@ fn comparison(fields: &Fields, table: &toml::Table, recordings: &[Recording]) ->
     }
     let side = |key: &str| {
         let name = table.get(key).and_then(Value::as_str);
-        let mut named = (0..recordings.len()).filter(|&index| Some(recordings[index].name.as_str()) == name);
+        let mut named = (0..recordings.len()).filter(|&index| Some(recordings[index].typed.as_str()) == name);
         match (named.next(), named.next()) {
             (Some(index), None) => Ok(index),
             _ => Err(fault(

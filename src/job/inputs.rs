@@ -6,6 +6,7 @@ use super::recording::Recording;
 use super::settings::{self, Settings};
 use super::{Job, capture_toml};
 use crate::base::{Error, Result, text};
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -58,7 +59,19 @@ pub fn job_of(inputs: &[(JobInput, Settings)], claims: Vec<Claim>) -> Result<Job
         ));
     }
     whole.recordings.iter().try_for_each(|recording| settings::check(&recording.settings))?;
+    tell_apart(&mut whole.recordings);
     Ok(whole)
+}
+
+/// Numbers the files of one name that lie in different folders.
+pub fn tell_apart(recordings: &mut [Recording]) {
+    let mut namesakes: HashMap<String, Vec<PathBuf>> = HashMap::new();
+    for recording in recordings {
+        let paths = namesakes.entry(recording.name.clone()).or_default();
+        let nth = paths.iter().position(|path| *path == recording.path).unwrap_or(paths.len());
+        paths.extend((nth == paths.len()).then(|| recording.path.clone()));
+        recording.name.extend((nth > 0).then(|| format!(" ({})", nth + 1)));
+    }
 }
 
 /// The one recording that `path` is, or holds.

@@ -9,8 +9,10 @@ use std::sync::Arc;
 
 #[derive(Clone, Debug)]
 pub struct Recording {
-    /// As reports show it: the path as typed, or as capture.toml gives it.
+    /// As a report shows it, which is made to be posted: its file name, or its path within its capture folder.
     pub name: String,
+    /// The path as typed, or as capture.toml gives it.
+    pub typed: String,
     pub path: PathBuf,
     pub kind: InputKind,
     pub settings: Settings,
@@ -38,11 +40,25 @@ impl Recording {
             input::file_size(&path)?;
             if folder::has_extension(&path, folder::TABLES) { InputKind::Csv } else { InputKind::Video }
         };
-        Ok(Self { name, path, kind, settings, held: None })
+        Ok(Self {
+            name: folder::own_name(&path).to_string_lossy().into_owned(),
+            typed: name,
+            path,
+            kind,
+            settings,
+            held: None,
+        })
     }
 
     pub fn in_memory(name: String, csv: Arc<[u8]>) -> Self {
-        Self { path: PathBuf::from(&name), name, kind: InputKind::Csv, settings: Settings::default(), held: Some(csv) }
+        Self {
+            path: PathBuf::from(&name),
+            typed: name.clone(),
+            name,
+            kind: InputKind::Csv,
+            settings: Settings::default(),
+            held: Some(csv),
+        }
     }
 
     /// A CSV's rows, and its BLAKE3 in hex.

@@ -1,4 +1,4 @@
-//! Settings written back as a shell takes them, for the command that reproduces a report.
+//! Settings written back as a shell takes them, for the command that reproduces a report. That names no folder.
 
 use crate::base::{Millis, Rate, Region, text, values};
 use crate::timing::Timer;
@@ -49,7 +49,7 @@ written! {
     usize: usize::to_string;
     [u32; 2]: |point| text::commas(point);
     Vec<f64>: |ticks| text::commas(ticks);
-    PathBuf: |path| text::shell_path(path);
+    PathBuf: |path| text::shell_path(super::folder::own_name(path).as_ref());
     String: |name| text::shell_word(name);
     Rate: |&rate| text::rate(rate);
     Millis: |time| format!("{}s", text::number(time.seconds(), 6));

@@ -132,7 +132,7 @@ impl<'a> Compared<'a> {
         let row = |label: &str, value: &str| terminal.row(label, Style::new(), value);
         let mut summary = String::new();
         for (role, found) in ROLES.iter().zip(self.sides) {
-            summary += &terminal.row(role, BOLD, &found.recording.name);
+            summary += &terminal.row(role, BOLD, &found.recording.typed);
             summary.extend(facts(found).iter().map(|(label, value)| row(&format!("  {label}"), value)));
             summary += "\n";
         }
@@ -152,7 +152,7 @@ impl<'a> Compared<'a> {
     pub fn json(&self) -> String {
         let side = |found: &RecordingFindings| {
             json!({
-                "path": found.recording.name,
+                "path": found.recording.typed,
                 "blake3": found.hash,
                 "region": found.subject().region,
                 "loop_ms": found.subject().loop_time,

@@ -2,7 +2,7 @@
 
 use super::names::VERSION;
 use super::no_period;
-use crate::analysis::findings::{Animation, Findings, Judgement, RecordingFindings};
+use crate::analysis::findings::{AlsoFits, Animation, Findings, Judgement, RecordingFindings};
 use crate::base::Millis;
 use crate::base::{Bounds, Region};
 use crate::timing::Trouble;
@@ -18,6 +18,7 @@ struct Document<'a> {
     version: &'a str,
     title: &'a str,
     period_ms: Option<Bounds>,
+    also_fits: &'a [AlsoFits],
     no_period: Option<String>,
     remarks: Vec<String>,
     claims: Vec<Claim<'a>>,
@@ -94,6 +95,7 @@ pub fn result(findings: &Findings) -> String {
         version: VERSION,
         title: &findings.title,
         period_ms: findings.period.as_ref().ok().copied(),
+        also_fits: &findings.also_fits,
         no_period: findings.period.as_ref().err().map(no_period::explained),
         remarks: no_period::remarks(findings),
         claims: findings.claims.iter().map(claim).collect(),
@@ -126,7 +128,7 @@ fn recording(found: &RecordingFindings) -> Recording<'_> {
         pose: change.pose,
     });
     Recording {
-        path: &found.recording.name,
+        path: &found.recording.typed,
         blake3: &found.hash,
         frames: found.frames,
         first: subject(found.subject()),

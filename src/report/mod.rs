@@ -10,13 +10,14 @@ mod page;
 mod picture;
 mod player;
 pub mod plot;
+pub mod posting;
 pub mod suite;
 pub mod summary;
 pub mod wording;
 
 use crate::analysis::findings::Findings;
 use crate::base::output::{self, NamedFile};
-use crate::base::{Error, Result, text};
+use crate::base::{Error, Result};
 use crate::timing::csv;
 use figures::Figures;
 use names::numbered;
@@ -58,13 +59,31 @@ fn refuse_to_replace_an_input(folder: &Path, findings: &Findings) -> Result<()> 
     }
 }
 
-/// A report's folder that tickfit named itself. If it is a link, nobody asked for output to go where that leads.
-pub fn subfolder(parent: &Path, name: impl AsRef<Path>) -> Result<PathBuf> {
-    let folder = parent.join(folder_name(name.as_ref().as_os_str()));
-    if folder.is_symlink() {
-        return Err(Error::io("it is a link to somewhere else", "remove it, or choose another --out").in_file(&folder));
+/// A report's folder that tickfit named itself. If other `inputs` of that name have it, this one's name ends in a hash.
+pub fn subfolder(parent: &Path, name: impl AsRef<Path>, inputs: &[impl AsRef<Path>]) -> Result<PathBuf> {
+    // From beside the reports, so that a project can be moved with them.
+    let home =
+        std::path::absolute(parent).ok().and_then(|parent| parent.parent()?.canonicalize().ok()).unwrap_or_default();
+    let mut hasher = blake3::Hasher::new();
+    for input in inputs {
+        let input = input.as_ref().canonicalize().unwrap_or_else(|_| input.as_ref().to_owned());
+        let input = input.parent().filter(|_| input.ends_with(crate::job::folder::FILE_NAME)).unwrap_or(&input);
+        hasher.update(input.strip_prefix(&home).unwrap_or(input).as_os_str().as_encoded_bytes()).update(b"\0");
     }
-    Ok(folder)
+    let (owner, mut name) = (format!("{:.6}", hasher.finalize().to_hex()), name.as_ref().as_os_str().to_owned());
+    loop {
+        let folder = parent.join(folder_name(&name));
+        // Nobody asked for output to go where a link leads.
+        if folder.is_symlink() {
+            return Err(
+                Error::io("it is a link to somewhere else", "remove it, or choose another --out").in_file(&folder)
+            );
+        }
+        if output::claim_folder(&folder, &owner)? {
+            return Ok(folder);
+        }
+        name.push(format!("-{owner}"));
+    }
 }
 
 /// `name`, or if no file system would take that, its start and a hash that keeps it apart from others.
@@ -78,7 +97,7 @@ fn folder_name(name: &OsStr) -> OsString {
     format!("{}{ending}", &words[..words.floor_char_boundary(LONGEST_NAME - ending.len())]).into()
 }
 
-pub fn command(paths: &[PathBuf], flags: Vec<String>) -> String {
-    let words: Vec<String> = paths.iter().map(|path| text::shell_path(path)).chain(flags).collect();
+/// `words` are the inputs and the options.
+pub fn command(words: &[String]) -> String {
     format!("tickfit analyze {}", words.join(" "))
 }

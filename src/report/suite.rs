@@ -3,7 +3,7 @@
 use super::page::{self, ClaimView};
 use super::summary::{BAD, BOLD, GOOD, Terminal};
 use super::{json, wording};
-use crate::analysis::findings::{Findings, Judgement};
+use crate::analysis::findings::{AlsoFits, Findings, Judgement};
 use crate::base::output::SIGNATURE;
 use crate::base::{Bounds, Error, Result, text, values};
 use askama::Template;
@@ -17,6 +17,8 @@ pub struct Suite {
 pub struct Verified {
     /// As typed, or as found under what was typed.
     pub folder: String,
+    /// The same without the folders above it, for the page.
+    pub name: String,
     pub outcome: Result<Checked>,
 }
 
@@ -24,6 +26,7 @@ pub struct Verified {
 pub struct Checked {
     title: String,
     period: Option<Bounds>,
+    also_fits: Vec<AlsoFits>,
     claims: Vec<Judgement>,
     pub warnings: Vec<String>,
     /// The name of its report's folder.
@@ -34,7 +37,14 @@ impl Checked {
     pub fn new(findings: Findings, report: Option<String>) -> Self {
         let warnings = wording::warnings(&findings);
         let claims = findings.claims.into_iter().map(|claim| Judgement { drifts: Vec::new(), ..claim }).collect();
-        Self { title: text::plain(&findings.title), period: findings.period.ok(), claims, warnings, report }
+        Self {
+            title: text::plain(&findings.title),
+            period: findings.period.ok(),
+            also_fits: findings.also_fits,
+            claims,
+            warnings,
+            report,
+        }
     }
 
     fn answer(&self) -> String {
@@ -93,7 +103,7 @@ impl Suite {
 
     pub fn summary(&self, terminal: Terminal) -> String {
         let mut summary = String::new();
-        for Verified { folder, outcome } in &self.entries {
+        for Verified { folder, outcome, .. } in &self.entries {
             summary += &terminal.styled(folder, BOLD);
             let Ok(checked) = outcome else {
                 summary += &format!("\n{}", terminal.row("  ERROR", BAD, "could not be run"));
@@ -118,6 +128,7 @@ impl Suite {
                 "path": entry.folder,
                 "error": entry.outcome.as_ref().err().map(Error::to_string),
                 "period_ms": checked.and_then(|checked| checked.period),
+                "also_fits": checked.map_or(&[][..], |checked| &checked.also_fits),
                 "claims": checked.iter().flat_map(|checked| &checked.claims).map(json::claim).collect::<Vec<_>>(),
             })
         };

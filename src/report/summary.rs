@@ -37,11 +37,11 @@ impl Terminal {
 pub fn render(findings: &Findings, terminal: Terminal) -> String {
     let plain = |label: &str, value: &str| terminal.row(label, Style::new(), value);
     let mut summary = String::new();
-    if !findings.recordings.iter().any(|found| found.recording.name.ends_with(&findings.title)) {
+    if !findings.recordings.iter().any(|found| found.recording.typed.ends_with(&findings.title)) {
         summary += &format!("{}\n\n", terminal.styled(&findings.title, BOLD));
     }
     for found in &findings.recordings {
-        summary += &format!("{}\n", terminal.styled(&found.recording.name, BOLD));
+        summary += &format!("{}\n", terminal.styled(&found.recording.typed, BOLD));
         let is_alone = findings.recordings.len() == 1;
         for (label, value) in wording::facts(found).iter().filter(|(label, _)| !is_alone || *label != "Period") {
             summary += &plain(&format!("  {label}"), value);

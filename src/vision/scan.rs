@@ -84,6 +84,8 @@ struct Scanner<'a> {
     area: Region,
     scale: u32,
     masks: Vec<Region>,
+    /// The same masks, in the stored picture.
+    ignore: Vec<Region>,
     stills: Vec<Planar>,
     shots: Shots,
     differences: Differences,
@@ -119,6 +121,7 @@ impl<'a> Scanner<'a> {
             area,
             scale,
             masks,
+            ignore: ignore.to_vec(),
             stills: Vec::new(),
             shots: Shots::default(),
             differences: Differences::new(area, ignore, footage.declared_frame),
@@ -130,6 +133,14 @@ impl<'a> Scanner<'a> {
 
     fn push(&mut self, picture: &Picture, stamp: Stamp) {
         let stamps = &mut self.tracker.stamps;
+        // What is ignored must reach no picture that is kept.
+        let is_kept = [0, LATER_STILL].contains(&stamps.len()) || self.recognition.is_some();
+        let masked = (is_kept && !self.ignore.is_empty()).then(|| {
+            let mut masked = picture.crop(Region::whole(picture.size), 1);
+            self.ignore.iter().for_each(|&mask| masked.blank_out(mask));
+            masked
+        });
+        let picture = &masked.as_ref().map_or(*picture, Planar::picture);
         if [0, LATER_STILL].contains(&stamps.len()) {
             self.stills.push(
                 picture.crop(Region::whole(picture.size), picture.size[0].max(picture.size[1]).div_ceil(STILL_SIDE)),

@@ -3,7 +3,7 @@
 use super::advice::next_step;
 use super::phrases::{in_recording, which_animation};
 use crate::analysis::divergence::held::missed;
-use crate::analysis::findings::Judgement;
+use crate::analysis::findings::{AlsoFits, Judgement};
 use crate::analysis::joint::Joint;
 use crate::analysis::measurement::Measurement;
 use crate::base::{Bounds, Millis, NTSC, text};
@@ -27,12 +27,8 @@ pub fn judge(
             .map(|fit| fit.drift(period))
             .or(all[at].counted.as_ref().map(|counted| counted.drift(period)))?;
         // A recording that allows the claim shows no departure from it, whatever a late frame did.
-        let allowed = all[at]
-            .found
-            .subject()
-            .period
-            .as_ref()
-            .is_ok_and(|&own| judge_bounds(own, period.0, tolerance.0) != Verdict::Refuted);
+        let allowed =
+            all[at].period_on(|_| true).is_some_and(|own| judge_bounds(own, period.0, tolerance.0) != Verdict::Refuted);
         Some(Drift { recording: at, departure: drift.departure.filter(|_| !allowed), ..drift })
     };
     (judged.period, judged.drifts) = (Some(period), joint.members.iter().filter_map(drift).collect());
@@ -54,6 +50,16 @@ pub fn judge(
         return judged;
     }
     let (claim, bounds) = (text::millis(period), text::bounds(survivors));
+    let explains = |other: &&AlsoFits| judge_bounds(other.period_ms, period.0, tolerance.0) != Verdict::Refuted;
+    let displays = Vec::from_iter(joint.also_fits.iter().filter(explains).map(|other| other.render_fps.to_string()));
+    if judged.verdict == Verdict::Refuted && !displays.is_empty() {
+        let displays = text::list(&displays, "or");
+        judged.verdict = Verdict::Undecided;
+        judged.reason = format!(
+            "{claim} would look the same on a {displays} Hz display, if the timer resets. If you know how often the game draws, give --render-fps."
+        );
+        return judged;
+    }
     judged.reason = match judged.verdict {
         Verdict::Confirmed if tolerance.0 > 0.01 * period.0 => {
             format!("Every period that fits is within {} of {claim}.", text::millis(tolerance))

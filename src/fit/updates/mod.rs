@@ -125,7 +125,11 @@ fn measure_by(
     let pictures: Vec<Judged> = judged().copied().collect();
     let (observation, undrawn) = counting::count_ticks(&pictures, rough, frame);
     // A game's loop has no timer of its own that could reset.
-    let fit = period::fit(&observation, &[1.0], Assumptions { timer: Timer::FreeRunning, ..assumptions });
+    let fit = period::fit(
+        &observation,
+        &[1.0],
+        Assumptions { timer: Timer::FreeRunning, coarsest_step: None, ..assumptions },
+    );
     let fit = fit.map_err(|_| failure(NoUpdates::Irregular))?;
     // Odd holds that are few or uneven may be frames that the game or the recorder lost, or steps that were misjudged.
     let (seen, frames) = (fit.seen(), fit.seen().estimate / frame.0);
@@ -154,7 +158,7 @@ mod tests {
             let [overall, peak] = [is_new(large), is_new(small)].map(|is_new| Some(f32::from(is_new)));
             FrameDifference { after, time, overall, peak, stepping: 0.1, gliding: 0.0 }
         };
-        let assumptions = Assumptions { render: Rate::SIXTY, timer: Timer::Auto, steady: false };
+        let assumptions = Assumptions::new(None, Timer::Auto, false);
         measure(&Vec::from_iter((0..600).map(difference)), 1.0, frame, assumptions).unwrap().period
     }
 

@@ -10,6 +10,7 @@ Each function runs the tickfit executable. A keyword is the option of the same n
 from ._commands import analyze, compare, simulate, verify
 from ._process import TickfitError, run
 from ._results import (
+    AlsoFits,
     Analysis,
     Animation,
     Change,
@@ -27,6 +28,7 @@ from ._results import (
 )
 
 __all__ = [
+    "AlsoFits",
     "Analysis",
     "Animation",
     "Change",

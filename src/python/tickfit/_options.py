@@ -37,6 +37,7 @@ class AnalyzeOptions(TypedDict, total=False):
     steady: bool
     render_fps: Amount
     no_cache: bool
+    whole_frames: bool
     open: bool
 
 
@@ -54,12 +55,14 @@ class CompareOptions(TypedDict, total=False):
     port_from: Amount
     port_to: Amount
     no_cache: bool
+    whole_frames: bool
     open: bool
 
 
 class VerifyOptions(TypedDict, total=False):
     junit: StrPath
     no_cache: bool
+    whole_frames: bool
     open: bool
 
 

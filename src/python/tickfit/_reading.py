@@ -4,6 +4,7 @@ from dataclasses import fields
 from typing import Any
 
 from ._results import (
+    AlsoFits,
     Analysis,
     Animation,
     Change,
@@ -22,6 +23,7 @@ from ._results import (
 
 INTERVALS = {"period_ms", "loop_ms", "update_ms", "ratio"}
 PARTS = {
+    "also_fits": AlsoFits,
     "claims": Claim,
     "recordings": Recording,
     "others": Animation,

@@ -22,6 +22,13 @@ class Interval:
 
 
 @dataclass(frozen=True)
+class AlsoFits(Interval):
+    """Periods that a timer which resets would explain, on a display of `render_fps`."""
+
+    render_fps: int
+
+
+@dataclass(frozen=True)
 class Claim:
     """A claim, judged. `expect` is a capture.toml's."""
 
@@ -74,6 +81,7 @@ class Analysis:
 
     title: str
     period_ms: Interval | None
+    also_fits: list[AlsoFits]
     no_period: str | None
     remarks: list[str]
     claims: list[Claim]
@@ -98,6 +106,7 @@ class Folder:
     path: str
     error: str | None
     period_ms: Interval | None
+    also_fits: list[AlsoFits]
     claims: list[Claim]
 
 

@@ -113,8 +113,15 @@ impl<'a> Sheet<'a> {
             // `#12` numbers a row, and `#DIV/0!` is a spreadsheet's error. Neither may drop a row of data unseen.
             let is_a_cell =
                 |rest: &str| !rest.contains(|c: char| c.is_lowercase() || c.is_whitespace()) && !rest.is_empty();
+            // But no count or time is written so, and a row that starts with one was struck out.
+            let starts_with_a_measure = [Column::Ticks, Column::Frames, Column::Time]
+                .iter()
+                .any(|&column| self.places[column as usize] == Some(0));
+            let is_struck_out = |rest: &str| starts_with_a_measure && rest.starts_with(|c: char| c.is_ascii_digit());
             filled.next().is_some_and(|first| {
-                first.strip_prefix('#').is_none_or(|rest| is_a_cell(rest) && filled.next().is_some())
+                first
+                    .strip_prefix('#')
+                    .is_none_or(|rest| is_a_cell(rest) && !is_struck_out(rest) && filled.next().is_some())
             })
         };
         let rows = records(&self.text[self.start..], self.separator).skip(1).filter(is_data);

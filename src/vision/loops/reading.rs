@@ -183,7 +183,10 @@ impl<'a> Reading<'a> {
             self.distance(picture, step as usize % places) <= 2.0 * (self.noise + HELD_WITHIN * self.step)
         };
         for run in &mut runs {
-            run.pop_if(|last| !shows(last.by, last.step));
+            // An encoder may not have finished a pose that the recording ends on.
+            run.pop_if(|last| {
+                !shows(last.by, last.step) && !(self.fold.material.track.stands() && last.by + SMEAR >= is_free.len())
+            });
             if run.first().is_some_and(|first| !shows(first.after, first.step + places as u64 - 1)) {
                 run.remove(0);
             }
