@@ -54,6 +54,8 @@ pub struct RecordingFindings {
     pub doubt: Option<ClockDoubt>,
     /// Nobody chose the first subject, and too little of it is seen to judge a period by.
     pub glimpsed: bool,
+    /// Nobody chose the first subject, and this one moves and could not be timed. The ticks may be its own.
+    pub unmeasured: Option<Whereabouts>,
     /// Why the period does not rest on it, if it does not.
     pub unused: Option<NoPeriod>,
     /// Characters whose art was given and not seen to play, each with the nearest that anything came to it.

@@ -4,15 +4,31 @@ use super::animation::{TimedAnimation, is_glimpse, time_animation};
 use super::findings::Pictures;
 use super::given::Given;
 use super::measurement::Measurement;
-use super::no_period::NoPeriod;
+use super::no_period::{NoPeriod, Whereabouts};
 use super::stretches;
-use crate::base::Region;
+use crate::base::{Millis, Region};
 use crate::footage::picture::Planar;
 use crate::vision::Seen;
+use crate::vision::index::{Index, Subject};
 use image::RgbImage;
 
 /// Where nothing is at the place given, so many of the nearest animations are named.
 const NAMED: usize = 3;
+
+/// What is followed for less than this is a particle, or a scrap of something else.
+const LASTING: Millis = Millis(1500.0);
+
+/// A subject that travels, and in which no loop was found.
+fn unmeasured(index: &Index) -> Option<Whereabouts> {
+    let cast = &index.cast;
+    let is_timed = |subject: &Subject| {
+        cast.stretches.iter().any(|stretch| cast.subjects[stretch.subject].identity == subject.identity)
+    };
+    let open = cast.subjects.iter().filter(|subject| subject.has_left && subject.last - subject.first.0 >= LASTING);
+    let longest =
+        open.filter(|subject| !is_timed(subject)).max_by_key(|subject| (subject.last - subject.first.0).0 as u64)?;
+    Some(Whereabouts { region: longest.first.1, showing: Some((longest.first.0, longest.last)) })
+}
 
 pub fn measure(blank: Measurement, Seen { index, animations, absence }: &Seen, given: Option<&Given>) -> Measurement {
     let settings = &blank.found.recording.settings;
@@ -80,6 +96,7 @@ pub fn measure(blank: Measurement, Seen { index, animations, absence }: &Seen, g
         measurement.found.subjects[0].region = Some(region);
     }
     measurement.found.subjects.extend(listed);
+    measurement.found.unmeasured = unmeasured(index).filter(|_| pointed.is_none());
     if let Some((given, main)) = given.zip(main.map(|at| &all[at])) {
         let (named, shown) = (given.ticks.len(), main.animation.ticks.as_ref().map_or(0, Vec::len));
         if main.is_by_length {

@@ -42,6 +42,7 @@ impl Measurement {
             frame: Rate::SIXTY.frame(),
             subjects: vec![animation],
             glimpsed: false,
+            unmeasured: None,
             unused: None,
             unseen_art: Vec::new(),
             updates: None,

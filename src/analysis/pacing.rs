@@ -2,7 +2,8 @@
 
 use super::findings::RecordingFindings;
 use super::measurement::Measurement;
-use crate::base::{Region, median, text, values};
+use crate::base::{Millis, NTSC, Region, median, text, values};
+use crate::fit::assumptions::Assumptions;
 use crate::fit::updates::{self, NoUpdates};
 use crate::vision::Seen;
 use crate::vision::index::Motion;
@@ -60,6 +61,19 @@ pub fn with_updates(mut blank: Measurement, Seen { index, animations, .. }: &See
             );
             blank.found.notes.push(note);
         }
+    }
+    let Assumptions { coarsest_step, slowest_display, stalled, .. } = &mut blank.assumptions;
+    *stalled = updates::scrolling::stalled(&index.differences, index.frame);
+    match &found {
+        // No display shows new pictures faster than it runs.
+        Err(NoUpdates::EveryPictureIsNew) => *slowest_display = slowest_display.map(|_| index.frame * NTSC),
+        Ok(updates) => {
+            let (step, governs) =
+                (Millis(updates.period.high), changes.is_some_and(|changes| changes.falls_on(&updates.observation)));
+            *slowest_display = slowest_display.map(|slowest| if step < slowest { step } else { slowest });
+            *coarsest_step = coarsest_step.map(|coarsest| if governs && step > coarsest { step } else { coarsest });
+        }
+        Err(_) => {}
     }
     blank.found.updates = Some(found);
     blank

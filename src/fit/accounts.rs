@@ -45,7 +45,7 @@ impl Evidence {
     pub fn survivors(&self) -> (Bounds, Option<Bounds>) {
         let of_pace = [self.hidden_jump(), self.wandering(), self.coarse_update()];
         let seen = of_pace.into_iter().flatten().fold(self.clock.steady, Bounds::hull);
-        let behind = [self.unpaid_holds(seen), self.lag_frames(seen)];
+        let behind = [self.unpaid_holds(seen), self.lag_frames(seen), self.stalls(seen)];
         (seen, behind.into_iter().flatten().reduce(Bounds::hull))
     }
 
@@ -105,6 +105,13 @@ impl Evidence {
         };
         let gained = self.wander.filter(|_| is_certain).map_or(0.0, |wander| in_lumps(wander.walk.variance).min(frame));
         Some(seen.reaching(lost.max(overrun) / ticks, gained / ticks))
+    }
+
+    /// The clock stood still whenever the picture did, however evenly that came.
+    fn stalls(&self, seen: Bounds) -> Option<Bounds> {
+        let pace = self.unpaused.slope().filter(|_| self.assumptions.stalled > 0.0)?;
+        let running = Bounds::exactly(pace * (1.0 - self.assumptions.stalled));
+        Some(seen.hull(running.reaching(seen.width(), 0.0)))
     }
 
     /// The usual hold is the game's own, and each longer one has a lag frame in it.

@@ -14,6 +14,8 @@ pub struct Assumptions {
     pub coarsest_step: Option<Millis>,
     /// Likewise the longest frame of a display that it may be drawing to.
     pub slowest_display: Option<Millis>,
+    /// The share of the time for which the whole picture was seen to stall.
+    pub stalled: f64,
 }
 
 /// Games tick, and videos are edited, at 20 Hz or more.
@@ -24,7 +26,14 @@ impl Assumptions {
     pub fn new(render: Option<Rate>, timer: Timer, steady: bool) -> Self {
         let unless_stated = render.is_none().then_some(COARSEST_STEP);
         let coarsest_step = unless_stated.filter(|_| !steady);
-        Self { render: render.unwrap_or(Rate::SIXTY), timer, steady, coarsest_step, slowest_display: unless_stated }
+        Self {
+            render: render.unwrap_or(Rate::SIXTY),
+            timer,
+            steady,
+            coarsest_step,
+            slowest_display: unless_stated,
+            stalled: 0.0,
+        }
     }
 
     /// A render frame, a tenth more for jitter, and the millisecond that containers round to.

@@ -102,6 +102,9 @@ fn absent(why: Absence, is_pointed_at: bool) -> String {
         (Absence::OnePass, _) => {
             "the file holds one pass of an animation, at delays that its maker chose; record the game itself, for three loops or more".into()
         }
+        (Absence::Cut(whole), _) => format!(
+            "the region cuts through a sprite, whose other part changes more often; give --region {whole}, or mask that part with --ignore"
+        ),
         (Absence::Lost(at), _) => format!(
             "the subject moves, and was followed until {} without its poses coming round; it may be covered, too small, or not playing a loop, so {calmer}",
             text::seconds(at)

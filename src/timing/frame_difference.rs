@@ -17,4 +17,6 @@ pub struct FrameDifference {
     pub stepping: f32,
     /// The share that moves on every picture.
     pub gliding: f32,
+    /// How many pixels the fastest layer of ground moved.
+    pub scrolled: f32,
 }

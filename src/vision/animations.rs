@@ -118,7 +118,10 @@ fn may_run_on(index: &Index, pair: &[&Stretch]) -> bool {
     let plays_between = |other: &Stretch| {
         identity(other) == identity(pair[0]) && other.start() > pair[0].end() && other.end() < pair[1].start()
     };
+    // One that turns round may start its loop afresh, and be so nearly on time that it only seems a little fast or slow.
+    let has_turned = pair[0].subject == pair[1].subject && pair[0].facing != pair[1].facing;
     identity(pair[0]) == identity(pair[1])
+        && (!has_turned || index.cast.seams.iter().any(|seam| gap.contains(seam)))
         && index.cast.clips[pair[0].clip].role.is_none()
         && gap.end - gap.start <= LONGEST_GAP
         && !index.cuts.iter().any(|cut| gap.contains(cut) || *cut == gap.end)

@@ -47,7 +47,7 @@ impl CastBuilder {
         };
         let readings: Vec<Reading> = tracks.par_iter().map(read).collect();
         for ((subject, track), Reading { loops, changes }) in tracks.iter().zip(readings) {
-            loops.into_iter().for_each(|found| self.add_loop(*subject, track, found));
+            loops.into_iter().enumerate().for_each(|(facing, found)| self.add_loop(*subject, facing, track, found));
             match changes {
                 Changes::Plain(runs) if self.cast.clips.len() < MOST_CLIPS => self.add_once(*subject, track, &runs),
                 Changes::Restless => self.cast.subjects[*subject].is_restless = true,
@@ -86,7 +86,7 @@ impl CastBuilder {
         self.cast.clips.len() - 1
     }
 
-    fn add_loop(&mut self, subject: usize, track: &Track, found: Loop) {
+    fn add_loop(&mut self, subject: usize, facing: usize, track: &Track, found: Loop) {
         self.cast.subjects[subject].is_doubtful &=
             !(found.is_held && found.poses.len() > 2 && found.runs.iter().flatten().count() > 4 * found.poses.len());
         let mut stretches =
@@ -111,7 +111,7 @@ impl CastBuilder {
             }
         };
         for stretch in &mut stretches {
-            stretch.clip = clip;
+            (stretch.clip, stretch.facing) = (clip, facing);
             stretch.changes.iter_mut().for_each(|change| change.step += turn as u64);
         }
         self.cast.stretches.append(&mut stretches);

@@ -22,6 +22,8 @@ pub struct Index {
     /// When a new scene begins. No count of poses is carried across that, nor across damage.
     pub cuts: Vec<Millis>,
     pub damage: Vec<(Millis, Millis)>,
+    /// Where the region given has only a part of a sprite, which changes less often than the whole: a region for that.
+    pub whole_sprite: Option<Region>,
     /// Some ground moves in most of the pictures.
     pub ground_moves: bool,
     pub differences: Vec<FrameDifference>,
@@ -89,6 +91,8 @@ pub enum Motion {
 pub struct Stretch {
     pub subject: usize,
     pub clip: usize,
+    /// Which of its subject's sets of pictures show it. One that turns round plays the same clip with another set.
+    pub facing: usize,
     /// Never empty. Each one's step is counted so that its remainder is its place in the clip.
     pub changes: Vec<Change>,
     /// Where what changed was, at each change.
@@ -109,6 +113,14 @@ pub struct BestMatch {
     pub time: Millis,
     pub region: Region,
     pub zoom: f32,
+}
+
+impl Cast {
+    /// Every region in it, to be put in other pixels.
+    pub fn places(&mut self) -> impl Iterator<Item = &mut Region> {
+        let of_stretches = self.stretches.iter_mut().flat_map(|stretch| &mut stretch.places);
+        of_stretches.chain(self.subjects.iter_mut().map(|subject| &mut subject.first.1))
+    }
 }
 
 impl Stretch {

@@ -20,6 +20,7 @@ mod sliding;
 mod standing;
 mod steady;
 mod subjects;
+mod surroundings;
 mod tiles;
 mod track;
 mod updates;

@@ -31,6 +31,8 @@ pub enum Absence {
     Restless,
     /// The file is an animation, each picture a pose, that never comes round.
     OnePass,
+    /// The region cuts through a sprite, which this one would hold.
+    Cut(Region),
     /// It was followed until this time, and no loop came round.
     Lost(Millis),
 }
@@ -68,9 +70,16 @@ pub fn look(
     let ((start, end), is_steady) = (within.index.extent, !within.index.ground_moves);
     let stands = |animation: &Animation| match animation.motion {
         Motion::Once => is_steady,
-        _ => playing_time(animation) >= (end - start) * MOST,
+        // What starts later may have come there in place of what the region held.
+        _ => {
+            playing_time(animation) >= (end - start) * MOST
+                && animation.observation.changes[0].time - start <= SOON + hold(animation)
+        }
     };
-    if is_steady && within.absence == Some(Absence::Still) || within.animations.iter().any(stands) {
+    if is_steady && within.absence == Some(Absence::Still)
+        || within.index.whole_sprite.is_some()
+        || within.animations.iter().any(stands)
+    {
         return Ok(within);
     }
     let mut all = whole(&[])?;
@@ -86,6 +95,10 @@ pub fn look(
     Ok(all)
 }
 
+fn hold(animation: &Animation) -> Millis {
+    Millis(animation.observation.pairs().map(|(start, end)| (end.time - start.time).0).next().unwrap_or(0.0))
+}
+
 fn playing_time(animation: &Animation) -> Millis {
     let runs = animation.observation.changes.chunk_by(|a, b| a.run == b.run);
     Millis(runs.map(|run| (run[run.len() - 1].time - run[0].time).0).sum())
@@ -96,10 +109,11 @@ fn pick(index: Index, pointed: Option<Region>) -> Seen {
     let meant = pointed.map_or(Vec::from_iter(0..subjects.len()), |pointed| pointed_at(&index, pointed));
     let meant = Vec::from_iter(meant.into_iter().map(|subject| &subjects[subject]));
     let chosen = Vec::from_iter(meant.iter().filter(|_| pointed.is_some()).map(|subject| subject.identity));
-    let animations = animations::gather(&index, &chosen);
+    let animations = if index.whole_sprite.is_some() { Vec::new() } else { animations::gather(&index, &chosen) };
     let followed_until = meant.iter().filter(|subject| subject.travels).map(|subject| subject.last.0).reduce(f64::max);
     let absence = match followed_until {
         _ if animations.first().is_some_and(|first| first.is_chosen || pointed.is_none()) => None,
+        _ if let Some(whole) = index.whole_sprite => Some(Absence::Cut(whole)),
         _ if index.one_pass => Some(Absence::OnePass),
         Some(last) if pointed.is_some() => Some(Absence::Lost(Millis(last))),
         _ if index.ground_moves => Some(Absence::GroundMoves),

@@ -8,6 +8,7 @@ use super::index::{Cast, Index};
 use super::shot::{Shot, Shots};
 use super::standing;
 use super::steady::Trail;
+use super::surroundings::Surroundings;
 use super::tiles::Tiles;
 use super::track::Track;
 use super::updates::Differences;
@@ -90,6 +91,7 @@ struct Scanner<'a> {
     shots: Shots,
     differences: Differences,
     recognition: Option<Recognition<'a>>,
+    surroundings: Option<Surroundings>,
     tracker: Tracker,
 }
 
@@ -100,6 +102,8 @@ struct Tracker {
     cuts: Vec<Millis>,
     /// For each picture.
     ground_moves: Vec<bool>,
+    /// And the step of the fastest layer, in pixels of a view.
+    scrolled: Vec<f32>,
     /// The one track of a region.
     given: Option<Track>,
     tiles: Option<Tiles>,
@@ -127,6 +131,7 @@ impl<'a> Scanner<'a> {
             differences: Differences::new(area, ignore, footage.declared_frame),
             recognition: (!scope.art.is_empty())
                 .then(|| Recognition::new(scope.art, footage.orientation, scope.ignore)),
+            surroundings: region.map(|region| Surroundings::new(region, footage.size, ignore)),
             tracker: Tracker { given: region.map(|_| Track::default()), ..Tracker::default() },
         }
     }
@@ -154,6 +159,7 @@ impl<'a> Scanner<'a> {
         if let Some(recognition) = &mut self.recognition {
             return recognition.push(picture, stamp);
         }
+        self.surroundings.iter_mut().for_each(|surroundings| surroundings.push(picture, stamp));
         let mut reduced = picture.crop(self.area, self.scale);
         self.masks.iter().for_each(|&mask| reduced.blank_out(mask));
         self.shots.push(reduced, stamp);
@@ -167,22 +173,28 @@ impl<'a> Scanner<'a> {
         self.tracker.read_trails(trails);
         self.tracker.read_standing();
         let Footage { orientation, size, .. } = *self.footage;
+        let mut whole_sprite = None;
         let (mut cast, matches) = match self.recognition {
             Some(recognition) => recognition.finish(),
             None => {
                 let mut cast: Cast = self.tracker.builder.cast;
                 cast.settle(timeline.frame());
-                let places = cast.stretches.iter_mut().flat_map(|stretch| &mut stretch.places);
-                for place in places.chain(cast.subjects.iter_mut().map(|subject| &mut subject.first.1)) {
-                    *place = orientation.shown(place.out_of(self.area, self.scale), size);
+                for place in cast.places() {
+                    *place = place.out_of(self.area, self.scale);
                 }
+                whole_sprite = self.surroundings.and_then(|surroundings| surroundings.whole_sprite(&cast));
+                cast.places().chain(&mut whole_sprite).for_each(|place| *place = orientation.shown(*place, size));
                 (cast, Vec::new())
             }
         };
         for change in cast.stretches.iter_mut().flat_map(|stretch| &mut stretch.changes) {
             change.after = (change.after - timeline.rounding).tidied();
         }
-        let stamps = &timeline.stamps;
+        let (stamps, mut differences) = (&timeline.stamps, self.differences.finish());
+        for difference in &mut differences {
+            let picture = stamps.partition_point(|stamp| stamp.time < difference.time);
+            difference.scrolled = self.tracker.scrolled.get(picture).map_or(0.0, |step| step * 2.0 * self.scale as f32);
+        }
         Index {
             frames: stamps.len() as u64,
             frame: timeline.frame(),
@@ -191,10 +203,11 @@ impl<'a> Scanner<'a> {
             orientation,
             stills: [self.stills.first(), self.stills.last()].map(|still| still.cloned().unwrap_or_default()),
             cast,
+            whole_sprite,
             cuts: self.tracker.cuts,
             damage: timeline.damaged_spans(),
             ground_moves: share(self.tracker.ground_moves) >= Some(0.5),
-            differences: self.differences.finish(),
+            differences,
             matches,
             one_pass: timeline.one_pass,
             warnings: timeline.warnings,
@@ -206,6 +219,8 @@ impl<'a> Scanner<'a> {
 impl Tracker {
     fn push(&mut self, before: &Shot, shot: &Shot, activity: &Activity) {
         self.ground_moves.resize(shot.number + 1, shot.ground_moves);
+        self.scrolled
+            .resize(shot.number + 1, shot.ground.layers.iter().map(|layer| layer.shift.length()).fold(0.0, f32::max));
         if let Some(track) = &mut self.given {
             let whole = Region::whole(shot.picture.size);
             for shot in [before, shot].into_iter().skip(usize::from(!track.stamps.is_empty())) {

@@ -50,6 +50,18 @@ impl Track {
         self.stamps.push(stamp);
     }
 
+    /// With only some of its `pictures`, as if the others had not been recorded.
+    pub fn only(&self, pictures: &[usize]) -> Self {
+        Self {
+            stamps: pictures.iter().map(|&at| self.stamps[at]).collect(),
+            places: pictures.iter().map(|&at| self.places[at]).collect(),
+            cutouts: pictures.iter().map(|&at| self.cutouts[at].clone()).collect(),
+            ground_moves: pictures.iter().filter_map(|&at| self.ground_moves.get(at).copied()).collect(),
+            mask: self.mask.clone(),
+            ..*self
+        }
+    }
+
     pub fn stands(&self) -> bool {
         self.body.is_none()
     }
@@ -105,6 +117,7 @@ impl Track {
         Stretch {
             subject,
             clip,
+            facing: 0,
             changes: turns.iter().map(change).collect(),
             places: turns.iter().map(place).collect(),
         }

@@ -152,6 +152,7 @@ impl Differences {
             peak: self.peak_score().filter(|_| is_sound),
             stepping: stepping / open,
             gliding: gliding / open,
+            scrolled: 0.0,
         }
     }
 

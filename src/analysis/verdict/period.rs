@@ -60,6 +60,19 @@ pub fn judge(
         );
         return judged;
     }
+    // Any recording that refutes it by itself is enough.
+    let is_sure = |at: usize| all[at].found.unmeasured.is_none() && agreed(at, Verdict::Refuted);
+    let unmeasured = members().find_map(|at| Some((at, all[at].found.unmeasured?))).filter(|_| !members().any(is_sure));
+    if let (Verdict::Refuted, Some((at, other))) = (judged.verdict, unmeasured) {
+        let own = all[at].found.subject().options("").unwrap_or_default();
+        judged.verdict = Verdict::Undecided;
+        judged.reason = format!(
+            "{claim} does not fit the animation found{}, but something else moves that could not be timed ({}). If the ticks are not that one's, give {own}.",
+            in_recording(all, at),
+            other.options("")
+        );
+        return judged;
+    }
     judged.reason = match judged.verdict {
         Verdict::Confirmed if tolerance.0 > 0.01 * period.0 => {
             format!("Every period that fits is within {} of {claim}.", text::millis(tolerance))

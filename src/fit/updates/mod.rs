@@ -2,6 +2,7 @@
 
 mod counting;
 mod judging;
+pub mod scrolling;
 pub mod shorter;
 mod tick;
 
@@ -49,6 +50,8 @@ pub enum NoUpdates {
     OnlyASprite,
     Unclear,
     Irregular,
+    PicturesMissing,
+    TwoClocks,
 }
 
 impl NoUpdates {
@@ -62,6 +65,10 @@ impl NoUpdates {
             Self::Unclear => {
                 "new pictures cannot be told from repeated ones; record faster movement, or at a higher quality"
             }
+            Self::PicturesMissing => {
+                "the ground jumps after each repeated picture, so the recorder or the game missed some; record it again on a machine that is doing nothing else"
+            }
+            Self::TwoClocks => "parts of the picture update at different rates; draw --region round the game",
             Self::Irregular => "the new pictures keep no steady time",
         }
     }
@@ -141,7 +148,12 @@ fn measure_by(
     };
     let has_faster_part =
         share(differences.iter().map(|picture| picture.gliding > SPILT * picture.stepping)) > Some(0.5);
-    Ok(Updates { period, fit, observation, undrawn, moving: moving * watched, is_whole_scene, has_faster_part })
+    let updates =
+        Updates { period, fit, observation, undrawn, moving: moving * watched, is_whole_scene, has_faster_part };
+    if scrolling::makes_up_for_waits(differences, frame) && !counting::is_whole_frames(seen.estimate, frame) {
+        return Err(NoUpdates::PicturesMissing);
+    }
+    if scrolling::keeps_another_time(differences, &updates, frame) { Err(NoUpdates::TwoClocks) } else { Ok(updates) }
 }
 
 #[cfg(test)]

@@ -30,7 +30,11 @@ pub struct Material<'a> {
 
 impl<'a> Material<'a> {
     pub fn new(track: &'a Track) -> Self {
-        let ((all, mask), frame) = (Signatures::from_track(track), track.frame());
+        Self::at_rate(track, track.frame())
+    }
+
+    pub fn at_rate(track: &'a Track, frame: Millis) -> Self {
+        let (all, mask) = Signatures::from_track(track);
         let is_free = Vec::from_iter(track.stamps.iter().map(|stamp| !stamp.damaged));
         // A picture stands for every frame until the next, so that missing pictures do not shorten a loop.
         let (mut frames, mut behind) = (Vec::new(), 0.0);

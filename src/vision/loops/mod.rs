@@ -26,6 +26,9 @@ const RECENT: usize = 8;
 pub const HELD: Millis = Millis(55.0);
 /// It slides if one shift leaves under this share of its steps.
 const SLIDES: f32 = 0.6;
+/// A loop of two poses in so few frames may be a flicker. What plays under it has at least this share of its contrast.
+const LONGEST_FLICKER: f64 = 32.0;
+const UNDER_A_FLICKER: f32 = 0.3;
 /// A loop whose poses are not counted is timed at up to so many places.
 const MOST_LANDMARKS: usize = 8;
 
@@ -68,6 +71,7 @@ pub fn find(track: &Track) -> Vec<Loop> {
         } else {
             // The holds at either end only mark its first and last change, so another loop may share them.
             next.runs.iter().for_each(|run| material.take(run[0].by..run[run.len() - 1].at));
+            found.extend(next.under_its_flicker(track));
             found.push(next);
         }
     }
@@ -143,6 +147,34 @@ impl Loop {
             pixels,
         };
         if is_counted { (found.poses.len() > 1).then_some(found) } else { found.thinned() }
+    }
+
+    /// A sprite that flickers goes on with its own loop, which shows in the pictures of one phase of the flicker.
+    fn under_its_flicker(&self, track: &Track) -> Option<Self> {
+        (self.poses.len() == 2 && self.length <= LONGEST_FLICKER).then_some(())?;
+        (0..2).find_map(|place| {
+            let holds = self
+                .runs
+                .iter()
+                .flat_map(|run| run.windows(2))
+                .filter(|pair| pair[0].step % 2 == place && pair[1].step == pair[0].step + 1);
+            // Each picture stands for those until the next, so that the loop keeps its length.
+            let pictures = Vec::from_iter(holds.flat_map(|pair| pair[0].by..=pair[1].after));
+            let shown = Some(track.only(&pictures)).filter(|_| pictures.len() > 1)?;
+            let material = Material::at_rate(&shown, track.frame());
+            let varying = material.varying();
+            (varying.level * RANGE > UNDER_A_FLICKER * self.contrast).then_some(())?;
+            let mut inner = material
+                .recurrences(&varying)
+                .iter()
+                .take(TRIES)
+                .find_map(|recurrence| read(&material, &varying, recurrence))?;
+            for turn in inner.runs.iter_mut().flatten() {
+                [turn.after, turn.at, turn.by] = [turn.after, turn.at, turn.by].map(|at| pictures[at]);
+            }
+            inner.examples.iter_mut().for_each(|at| *at = pictures[*at]);
+            (inner.length > 1.5 * self.length && inner.contrast > UNDER_A_FLICKER * self.contrast).then_some(inner)
+        })
     }
 
     /// With only a few of its places, as landmarks.

@@ -277,7 +277,10 @@ impl<'a> Reading<'a> {
             // Something that is played again and again, by hand, is now and then as long as the time before.
             if on_time < MOST && repeated < 3 * places { 0.0 } else { repeated as f64 * on_time }
         };
-        let wanted = (if material.frames.len() as f64 > 3.5 * length { 2 * places } else { places } - 1) as f64;
+        // What is played twice, with a rest between, has come round by no clock.
+        let rests = self.poses.iter().any(|pose| f64::from(pose.stay()) > MOST * MOST * length) && places > 2;
+        let wanted =
+            (if rests || material.frames.len() as f64 > 3.5 * length { 2 * places } else { places } - 1) as f64;
         self.runs.iter().map(steps_on_time).filter(|&steps| 2.0 * steps >= wanted).sum::<f64>() >= wanted
     }
 
