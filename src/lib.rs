@@ -15,7 +15,9 @@ mod timing;
 mod vision;
 
 pub use analysis::findings::AlsoFits;
-pub use api::{Analysis, AnimationOutcome, ClaimOutcome, Outcome, PoseChange, RecordingOutcome, TimingClaim};
+pub use api::{
+    Analysis, AnimationOutcome, ClaimOutcome, OneShotOutcome, Outcome, PoseChange, RecordingOutcome, TimingClaim,
+};
 pub use base::{Bounds, Error, ErrorKind};
 pub use timing::{Timer, Verdict};
 

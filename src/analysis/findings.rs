@@ -4,8 +4,9 @@ use super::no_period::{NoPeriod, Whereabouts};
 use crate::base::{Bounds, Millis, Rate, Region};
 use crate::fit::updates::{NoUpdates, Updates};
 use crate::footage::timeline::ClockDoubt;
+use crate::job::claim::Measure;
 use crate::job::recording::Recording;
-use crate::timing::{Drift, Hold, Observation, SetAside, Verdict};
+use crate::timing::{Change, Drift, Hold, Leg, Observation, SetAside, Verdict};
 use crate::vision::index::BestMatch;
 use image::{RgbImage, RgbaImage};
 
@@ -49,6 +50,8 @@ pub struct RecordingFindings {
     pub subjects: Vec<Animation>,
     /// In the order of `subjects`.
     pub stretches: Vec<Stretch>,
+    pub once: Once,
+    pub travel: Travel,
     /// How often the game makes a new picture. `None` for a CSV.
     pub updates: Option<Result<Updates, NoUpdates>>,
     pub doubt: Option<ClockDoubt>,
@@ -114,6 +117,68 @@ pub struct Stretch {
     pub used: bool,
 }
 
+/// What does not loop.
+#[derive(Clone, Debug, Default)]
+pub struct Once {
+    /// Every play, by time.
+    pub all: Vec<OneShot>,
+    /// What may be meant, the likeliest first.
+    pub actions: Vec<Action>,
+}
+
+/// One play.
+#[derive(Clone, Debug)]
+pub struct OneShot {
+    pub name: Option<String>,
+    pub region: Region,
+    /// In ms.
+    pub length: Bounds,
+    /// At least two.
+    pub changes: Vec<Change>,
+    /// Its first and last picture.
+    pub thumbnails: [RgbImage; 2],
+}
+
+/// The plays of one thing, pooled.
+#[derive(Clone, Debug)]
+pub struct Action {
+    pub length: Bounds,
+    /// Their places among all plays. Never empty.
+    pub plays: Vec<usize>,
+}
+
+impl OneShot {
+    pub fn span(&self) -> (Millis, Millis) {
+        (self.changes[0].time, self.changes[self.changes.len() - 1].time)
+    }
+}
+
+/// Each list has the speeds that were kept up for long, the main one first.
+#[derive(Clone, Debug, Default)]
+pub struct Travel {
+    /// The subject's over its ground.
+    pub speed: Vec<Pace>,
+    /// That ground's across the screen.
+    pub scroll: Vec<Pace>,
+    /// Those of every layer.
+    pub layers: Vec<Bounds>,
+}
+
+/// One speed, by the leg that shows it best.
+#[derive(Clone, Debug)]
+pub struct Pace {
+    pub leg: Leg,
+    /// How much of the travel is at this speed, against the others of its list.
+    pub weight: f64,
+}
+
+impl Travel {
+    /// What a claimed speed is held against.
+    pub fn meant(&self) -> &[Pace] {
+        if self.speed.is_empty() { &self.scroll } else { &self.speed }
+    }
+}
+
 /// What the detector saw.
 #[derive(Clone, Debug)]
 pub struct Pictures {
@@ -156,6 +221,8 @@ pub struct Judgement {
     pub reason: String,
     /// The period claimed, for a claim that is one.
     pub period: Option<Millis>,
+    /// The measure claimed and its value, for a claim that needs no ticks.
+    pub measure: Option<(Measure, f64)>,
     /// When a refuted claim first leaves the band, in the recording that refutes it.
     pub first_divergence: Option<Millis>,
     /// The count of evidence, as in `Narrowing`, at which a refuted period falls.
@@ -191,6 +258,19 @@ impl Animation {
 impl RecordingFindings {
     pub fn updates(&self) -> Option<&Updates> {
         self.updates.as_ref()?.as_ref().ok()
+    }
+
+    /// How long the subject takes to play once.
+    pub fn length(&self) -> Option<Bounds> {
+        self.once.actions.first().map(|action| action.length)
+    }
+
+    pub fn speed(&self) -> Option<Bounds> {
+        self.travel.speed.first().map(|pace| pace.leg.speed)
+    }
+
+    pub fn scroll(&self) -> Option<Bounds> {
+        self.travel.scroll.first().map(|pace| pace.leg.speed)
     }
 
     /// The one that claims are held against.

@@ -5,7 +5,7 @@ use super::findings::Pictures;
 use super::given::Given;
 use super::measurement::Measurement;
 use super::no_period::{NoPeriod, Whereabouts};
-use super::stretches;
+use super::{once, stretches, travel};
 use crate::base::{Millis, Region};
 use crate::footage::picture::Planar;
 use crate::vision::Seen;
@@ -30,7 +30,11 @@ fn unmeasured(index: &Index) -> Option<Whereabouts> {
     Some(Whereabouts { region: longest.first.1, showing: Some((longest.first.0, longest.last)) })
 }
 
-pub fn measure(blank: Measurement, Seen { index, animations, absence }: &Seen, given: Option<&Given>) -> Measurement {
+pub fn measure(
+    blank: Measurement,
+    seen @ Seen { index, animations, absence, .. }: &Seen,
+    given: Option<&Given>,
+) -> Measurement {
     let settings = &blank.found.recording.settings;
     let pointed = settings.region.map(Region::centre).or(settings.at);
     // Those that could be meant come first. A subject that was pointed at may play several animations.
@@ -96,6 +100,9 @@ pub fn measure(blank: Measurement, Seen { index, animations, absence }: &Seen, g
         measurement.found.subjects[0].region = Some(region);
     }
     measurement.found.subjects.extend(listed);
+    let subject = main.map(|at| animations[at].subject);
+    measurement.found.once = once::measure(seen, subject, blank.assumptions.render);
+    measurement.found.travel = travel::measure(seen, subject);
     measurement.found.unmeasured = unmeasured(index).filter(|_| pointed.is_none());
     if let Some((given, main)) = given.zip(main.map(|at| &all[at])) {
         let (named, shown) = (given.ticks.len(), main.animation.ticks.as_ref().map_or(0, Vec::len));

@@ -42,6 +42,8 @@ impl Measurement {
             frame: Rate::SIXTY.frame(),
             subjects: vec![animation],
             glimpsed: false,
+            once: Default::default(),
+            travel: Default::default(),
             unmeasured: None,
             unused: None,
             unseen_art: Vec::new(),

@@ -11,12 +11,14 @@ mod learnt;
 mod measure;
 mod measurement;
 pub mod no_period;
+mod once;
 mod pacing;
 mod quick;
 mod recognised;
 mod remarks;
 pub mod run;
 mod stretches;
+mod travel;
 mod verdict;
 mod warnings;
 

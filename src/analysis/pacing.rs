@@ -6,6 +6,7 @@ use crate::base::{Millis, NTSC, Region, median, text, values};
 use crate::fit::assumptions::Assumptions;
 use crate::fit::updates::{self, NoUpdates};
 use crate::vision::Seen;
+use crate::vision::animations::Animation;
 use crate::vision::index::Motion;
 
 /// A loop of more steps than this is no sprite's, but a figure that is posed on every tick.
@@ -40,6 +41,17 @@ pub fn with_updates(mut blank: Measurement, Seen { index, animations, .. }: &See
             }
             // A video that is cropped to one loop moves all over, and is still no scene.
             updates.is_whole_scene &= all < updates.moving;
+            let keeps_another_time = |animation: &Animation| {
+                let sharp = animation
+                    .observation
+                    .changes
+                    .iter()
+                    .filter(|change| change.time - change.after < index.frame * 1.5);
+                updates.leaves_out(sharp.map(|change| change.time), index.frame)
+            };
+            if !updates.is_whole_scene && animations.iter().any(keeps_another_time) {
+                return Err(NoUpdates::TwoClocks);
+            }
             if sprites > updates.moving { Err(NoUpdates::OnlyASprite) } else { Ok(updates) }
         });
     if let (Ok(updates), Some(changes), None) = (&found, changes, blank.found.recording.settings.render_fps)

@@ -11,6 +11,7 @@ use super::run::RunOptions;
 use crate::base::{Bounds, Millis, Result, text};
 use crate::footage::Footage;
 use crate::job::Job;
+use crate::job::claim::{Assertion, Measure};
 use crate::job::recording::{InputKind, Recording};
 use crate::timing::Verdict;
 use crate::timing::verdict::CLOSE_ENOUGH;
@@ -26,6 +27,14 @@ const SHORTEST_SAMPLE: Millis = Millis(3000.0);
 /// `None` where only reading it all will do.
 pub fn decide(job: &Job, run: RunOptions) -> Result<Option<Findings>> {
     let extents: Vec<Option<[Millis; 2]>> = job.recordings.iter().map(extent).collect::<Result<_>>()?;
+    // What plays once, or travels, may do so anywhere.
+    if job
+        .claims
+        .iter()
+        .any(|claim| matches!(claim.assertion, Assertion::Measure { of: Measure::Length | Measure::Speed, .. }))
+    {
+        return Ok(None);
+    }
     let mut prepared: Vec<Prepared> = Vec::new();
     for length in (0..).map(|round| FIRST_PART * GROWTH.powi(round)) {
         // Parts that come to more than half save too little.

@@ -1,6 +1,6 @@
 //! Claims as a caller states them.
 
-use crate::base::{Error, Millis, Parsed, Raw, Result, text};
+use crate::base::{Error, Parsed, Raw, Result, text};
 use crate::engine::registry;
 use crate::job::claim::{Assertion, Claim};
 use crate::job::recording::Recording;
@@ -27,8 +27,8 @@ pub struct TimingClaim {
 
 #[derive(Clone, Debug)]
 enum ClaimSubject {
-    /// A length of time.
-    Time(Parsed<Claim>),
+    /// A time or a speed.
+    Figure(Parsed<Claim>),
     Model(String),
     Comparison([String; 2]),
 }
@@ -36,17 +36,32 @@ enum ClaimSubject {
 impl TimingClaim {
     /// A tick lasts this many milliseconds.
     pub fn period_ms(period: f64) -> Self {
-        Self::new(ClaimSubject::Time(Claim::period(&Raw::Number(period))))
+        Self::new(ClaimSubject::Figure(Claim::period(&Raw::Number(period))))
     }
 
     /// There are this many ticks a second. 59.94 means 60000/1001.
     pub fn rate_hz(rate: f64) -> Self {
-        Self::new(ClaimSubject::Time(Claim::period(&Raw::Text(format!("{rate} Hz")))))
+        Self::new(ClaimSubject::Figure(Claim::period(&Raw::Text(format!("{rate} Hz")))))
     }
 
     /// The whole picture is drawn afresh every so many milliseconds.
     pub fn update_ms(period: f64) -> Self {
-        Self::new(ClaimSubject::Time(Claim::update(&Raw::Number(period))))
+        Self::new(ClaimSubject::Figure(Claim::update(&Raw::Number(period))))
+    }
+
+    /// One whole cycle lasts this many milliseconds.
+    pub fn loop_ms(time: f64) -> Self {
+        Self::new(ClaimSubject::Figure(Claim::loop_time(&Raw::Number(time))))
+    }
+
+    /// What plays once lasts this many milliseconds, from its first change to its last.
+    pub fn length_ms(time: f64) -> Self {
+        Self::new(ClaimSubject::Figure(Claim::length(&Raw::Number(time))))
+    }
+
+    /// The subject covers this many pixels of ground a second; or if it is the ground, it scrolls by as many.
+    pub fn speed_px_s(speed: f64) -> Self {
+        Self::new(ClaimSubject::Figure(Claim::speed(&Raw::Number(speed))))
     }
 
     /// The animation plays as an engine would play it. `keys` is what stands inside `model = { }` in capture.toml.
@@ -70,7 +85,7 @@ impl TimingClaim {
         Self { name: Some(name.to_owned()), ..self }
     }
 
-    /// How far off it may be: in milliseconds for a period, and on the ratio for a comparison.
+    /// How far off it may be: in the unit of the claim, and on the ratio for a comparison.
     pub fn within(self, tolerance: f64) -> Self {
         Self { tolerance: Some(tolerance), ..self }
     }
@@ -88,7 +103,9 @@ impl TimingClaim {
     pub(super) fn about(&self, recordings: &[Recording]) -> Result<Claim> {
         self.check().map_err(bad_claim)?;
         let (name, mut assertion) = match &self.subject {
-            ClaimSubject::Time(claim) => claim.clone().map(|claim| (claim.name, claim.assertion)).map_err(bad_claim)?,
+            ClaimSubject::Figure(claim) => {
+                claim.clone().map(|claim| (claim.name, claim.assertion)).map_err(bad_claim)?
+            }
             ClaimSubject::Model(keys) => {
                 let model = registry::model(&table(keys)?, Path::new(""))?;
                 (model.schedule().description.clone(), Assertion::Model(model))
@@ -100,13 +117,8 @@ impl TimingClaim {
                 (format!("{second} against {first}"), assertion)
             }
         };
-        match (&mut assertion, self.tolerance) {
-            (_, None) => {}
-            (Assertion::Period { tolerance, .. } | Assertion::Update { tolerance, .. }, Some(given)) => {
-                *tolerance = Millis(given)
-            }
-            (Assertion::Comparison { tolerance, .. }, Some(given)) => *tolerance = given,
-            _ => return Err(bad_claim("this kind of claim takes no tolerance".into())),
+        if self.tolerance.is_some_and(|given| !assertion.allow(given)) {
+            return Err(bad_claim("this kind of claim takes no tolerance".into()));
         }
         Ok(Claim { name: self.name.clone().unwrap_or(name), assertion, expect: None })
     }

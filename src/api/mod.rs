@@ -8,4 +8,4 @@ mod outcome;
 pub use builder::Analysis;
 pub use change::PoseChange;
 pub use claim::TimingClaim;
-pub use outcome::{AnimationOutcome, ClaimOutcome, Outcome, RecordingOutcome};
+pub use outcome::{AnimationOutcome, ClaimOutcome, OneShotOutcome, Outcome, RecordingOutcome};

@@ -1,7 +1,7 @@
 //! Findings as a caller reads them. The names are those of result.json.
 
 use super::change::PoseChange;
-use crate::analysis::findings::{AlsoFits, Animation, Findings, Judgement, RecordingFindings};
+use crate::analysis::findings::{AlsoFits, Animation, Findings, Judgement, OneShot, RecordingFindings};
 use crate::base::Bounds;
 use crate::report::summary::{self, Terminal};
 use crate::report::{json, wording};
@@ -112,6 +112,16 @@ pub struct RecordingOutcome {
     pub others: Vec<AnimationOutcome>,
     /// The time between new pictures, if the recording shows it.
     pub update_ms: Option<Bounds>,
+    /// The share of new pictures that came off an even beat.
+    pub uneven_updates: Option<f64>,
+    /// How long the subject takes to play once.
+    pub length_ms: Option<Bounds>,
+    /// Everything that was seen to play once, by time.
+    pub one_shots: Vec<OneShotOutcome>,
+    /// How fast the subject travels over the ground.
+    pub speed_px_s: Option<Bounds>,
+    /// How fast that ground crosses the screen.
+    pub scroll_px_s: Option<Bounds>,
     /// The time that the game's clock was seen to lose, if a clock was fitted.
     pub lost_ms: Option<f64>,
     /// Sentences, whose wording may change.
@@ -128,9 +138,43 @@ impl RecordingOutcome {
             animation: AnimationOutcome::new(found.subject()),
             others: found.others().iter().map(AnimationOutcome::new).collect(),
             update_ms: found.updates().map(|updates| updates.period),
+            uneven_updates: found.updates().map(|updates| updates.uneven),
+            length_ms: found.length(),
+            one_shots: found.once.all.iter().map(OneShotOutcome::new).collect(),
+            speed_px_s: found.speed(),
+            scroll_px_s: found.scroll(),
             lost_ms: found.lost().map(|lost| lost.0),
             warnings: found.warnings.clone(),
             changes: found.observation.changes.iter().map(PoseChange::seen).collect(),
+        }
+    }
+}
+
+/// One play of something that does not loop.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct OneShotOutcome {
+    /// When its first change was seen.
+    pub from_ms: f64,
+    /// When its last was.
+    pub to_ms: f64,
+    /// Left, top, width and height.
+    pub region: [u32; 4],
+    /// What it is, if that is known.
+    pub name: Option<String>,
+    /// From the one change to the other.
+    pub length_ms: Bounds,
+}
+
+impl OneShotOutcome {
+    fn new(play: &OneShot) -> Self {
+        let (from, to) = play.span();
+        Self {
+            from_ms: from.0,
+            to_ms: to.0,
+            region: play.region.into(),
+            name: play.name.clone(),
+            length_ms: play.length,
         }
     }
 }

@@ -69,7 +69,7 @@ impl Rate {
 pub const NTSC: f64 = 1.001;
 
 /// The values that the evidence cannot rule out, and the likeliest among them.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Bounds {
     /// Everything below this is ruled out.

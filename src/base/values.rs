@@ -41,18 +41,40 @@ pub fn fraction(raw: &Raw) -> Parsed<f64> {
     Some(number(&top)? / number(&bottom)?).filter(|value| value.is_finite()).ok_or_else(|| raw.is_not("finite"))
 }
 
-/// `24`, `24ms`, `0.024s`, or a rate such as `35Hz`.
+/// `24`, `24ms`, `0.024s`, a rate such as `35Hz`, or frames at a rate: `36f@60`.
 pub fn period(raw: &Raw) -> Parsed<Millis> {
     let (amount, unit) = raw.split_unit();
     let ms = match unit.as_str() {
         _ if let Some(named) = by_name(&raw.to_string()) => Some(named.rate.frame().0),
+        _ if let Some((count, rate)) = frames(raw) => Some(count * rate.frame().0),
         "" | "ms" => fraction(&amount).ok(),
         "s" => fraction(&amount).ok().map(|seconds| seconds * 1000.0),
         "hz" | "fps" => rate(&amount).ok().map(|rate| rate.frame().0),
         _ => None,
     };
     let period = ms.filter(|ms| PERIODS_MS.contains(ms)).map(Millis);
-    period.ok_or_else(|| raw.is_not("a period above zero, such as 24, 23.5ms, 35Hz or nes"))
+    period.ok_or_else(|| raw.is_not("a period above zero, such as 24, 23.5ms, 35Hz, nes or 36f@60"))
+}
+
+fn frames(raw: &Raw) -> Option<(f64, Rate)> {
+    let (count, at) = raw.split_once('@')?;
+    let (count, unit) = count.split_unit();
+    ["", "f", "frame", "frames"].contains(&unit.as_str()).then_some(())?;
+    number(&count).ok().zip(rate(&at.to_string().trim().into()).ok())
+}
+
+/// Pixels a second: `90` or `90px/s`; or a frame, at a rate: `1.5px@60`.
+pub fn speed(raw: &Raw) -> Parsed<f64> {
+    let typed = raw.to_string().to_lowercase();
+    let (pixels, times) = match typed.split_once('@') {
+        Some((pixels, at)) => (pixels.trim().trim_end_matches("/f"), rate(&at.trim().into()).ok().map(Rate::fps)),
+        None => (typed.trim().trim_end_matches("/s"), Some(1.0)),
+    };
+    let speed =
+        fraction(&pixels.trim_end_matches("px").trim().into()).ok().zip(times).map(|(pixels, times)| pixels * times);
+    speed
+        .filter(|speed| (0.001..=1e6).contains(speed))
+        .ok_or_else(|| raw.is_not("a speed above zero in pixels a second, such as 90 or 1.5px@60"))
 }
 
 /// A claimed period's name, in the unit it was given in: `24 ms` or `35 Hz`.
@@ -62,6 +84,9 @@ pub fn period_name(raw: &Raw) -> String {
     match unit.as_str() {
         _ if let Some(named) = by_name(&raw.to_string()) => {
             format!("{} Hz ({})", text::number(named.rate.fps(), 4), named.title)
+        }
+        _ if let Some((count, rate)) = frames(raw) => {
+            format!("{} frames at {} Hz", text::number(count, 4), text::number(rate.fps(), 4))
         }
         "hz" | "fps" => format!("{amount} Hz"),
         "s" => format!("{amount} s"),

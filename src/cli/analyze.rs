@@ -3,7 +3,7 @@
 use super::flags::Reporting;
 use super::terminal::{self, print};
 use crate::analysis;
-use crate::base::{Error, Result, input, text};
+use crate::base::{Error, Parsed, Raw, Result, input, text};
 use crate::job::claim::Claim;
 use crate::job::folder;
 use crate::job::inputs::{self, JobInput};
@@ -25,6 +25,8 @@ Examples:
   tickfit analyze idle.mp4 --ticks 4 --claim 24 --claim 25  which of two periods is it?
   tickfit analyze play.mp4 --grf data.grf --act poring      time a monster by the game's own art
   tickfit analyze battle.mp4 --claim-update 15Hz            how often is the picture new?
+  tickfit analyze swing.mp4 --claim-length 36f@60           how long does it take, played once?
+  tickfit analyze walk.mp4 --at 60,160 --claim-speed 90     how fast does it cover the ground?
   tickfit analyze frames/ --fps 59.94 --ticks 6,7 --claim 35Hz
   ./port --log-poses | tickfit analyze - --ticks 4          an engine's own log, as an events CSV
   tickfit analyze recordings/ragnarok-counts                a capture folder, with its own claims")]
@@ -33,11 +35,20 @@ pub struct Args {
     #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
     /// A period to judge, or a rate: 24, 24ms or 35Hz; repeatable
-    #[arg(long = "claim", value_name = "MS", value_parser = typed_claim)]
+    #[arg(long = "claim", value_name = "MS", value_parser = typed("--claim", Claim::period))]
     claims: Vec<(String, Claim)>,
     /// How often the whole picture is claimed to update: 15Hz, 66.7ms or DOOM; repeatable
-    #[arg(long = "claim-update", value_name = "MS", value_parser = typed_update)]
+    #[arg(long = "claim-update", value_name = "MS", value_parser = typed("--claim-update", Claim::update))]
     updates: Vec<(String, Claim)>,
+    /// How long one loop is claimed to last: 400, 0.4s or 24f@60; repeatable
+    #[arg(long = "claim-loop", value_name = "MS", value_parser = typed("--claim-loop", Claim::loop_time))]
+    loops: Vec<(String, Claim)>,
+    /// How long what plays once is claimed to last: 600 or 36f@nes; repeatable
+    #[arg(long = "claim-length", value_name = "MS", value_parser = typed("--claim-length", Claim::length))]
+    lengths: Vec<(String, Claim)>,
+    /// How fast the subject, or the ground, is claimed to travel: 90 or 1.5px@60; repeatable
+    #[arg(long = "claim-speed", value_name = "PX_S", value_parser = typed("--claim-speed", Claim::speed))]
+    speeds: Vec<(String, Claim)>,
     /// Read only as much of a long video as it takes to decide
     #[arg(long)]
     quick: bool,
@@ -55,16 +66,13 @@ impl Args {
 }
 
 /// Keeps the words too, for the command that reproduces a report.
-fn typed_claim(typed: &str) -> std::result::Result<(String, Claim), String> {
-    Ok((format!("--claim {}", text::shell_word(typed)), Claim::period(&typed.into())?))
-}
-
-fn typed_update(typed: &str) -> std::result::Result<(String, Claim), String> {
-    Ok((format!("--claim-update {}", text::shell_word(typed)), Claim::update(&typed.into())?))
+fn typed(flag: &'static str, read: fn(&Raw) -> Parsed<Claim>) -> impl Fn(&str) -> Parsed<(String, Claim)> + Clone {
+    move |typed| Ok((format!("{flag} {}", text::shell_word(typed)), read(&typed.into())?))
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let (mut flags, claims): (Vec<_>, Vec<_>) = args.claims.into_iter().chain(args.updates).unzip();
+    let (mut flags, claims): (Vec<_>, Vec<_>) =
+        [args.claims, args.updates, args.loops, args.lengths, args.speeds].into_iter().flatten().unzip();
     flags.extend(args.quick.then(|| "--quick".to_owned()));
     if args.paths.iter().filter(|path| is_stdin(path)).count() > 1 {
         return Err(Error::bad_option("stdin can be read only once", "give - once, and name the other files"));

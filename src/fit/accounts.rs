@@ -12,6 +12,8 @@ use super::wander::Wander;
 use crate::base::{Bounds, mean, quantile};
 use crate::timing::Timer;
 
+/// An encoder smooths some stalls over.
+const STALLS_TO_ONE_SEEN: f64 = 1.5;
 /// Standard errors that the mean hold of a clock that wanders may be off by.
 const ERRORS: f64 = 4.0;
 
@@ -110,7 +112,7 @@ impl Evidence {
     /// The clock stood still whenever the picture did, however evenly that came.
     fn stalls(&self, seen: Bounds) -> Option<Bounds> {
         let pace = self.unpaused.slope().filter(|_| self.assumptions.stalled > 0.0)?;
-        let running = Bounds::exactly(pace * (1.0 - self.assumptions.stalled));
+        let running = Bounds::exactly(pace * (1.0 - STALLS_TO_ONE_SEEN * self.assumptions.stalled).max(0.0));
         Some(seen.hull(running.reaching(seen.width(), 0.0)))
     }
 

@@ -18,6 +18,7 @@ pub mod plan;
 pub mod speed;
 mod steps;
 pub mod timer;
+pub mod travel;
 mod turns;
 pub mod updates;
 mod wander;

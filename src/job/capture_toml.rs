@@ -7,7 +7,7 @@ use super::folder::{self, FolderContents};
 use super::recording::Recording;
 use super::settings::{self, Settings};
 use crate::base::options::Keyed;
-use crate::base::{Error, Millis, Parsed, Raw, Result, input, text, values};
+use crate::base::{Error, Parsed, Raw, Result, input, text, values};
 use crate::engine::registry;
 use crate::timing::Verdict;
 use serde::Deserialize;
@@ -17,8 +17,22 @@ use toml::{Spanned, Value};
 const MOST_BYTES: u64 = input::MEBIBYTE;
 const MOST_CLAIMS: usize = 1000;
 const TOP_KEYS: &[&str] = &["title", "note", "recording", "claim"];
-const CLAIM_KEYS: &[&str] =
-    &["name", "expect", "period_ms", "update_ms", "tolerance_ms", "model", "compare", "ratio", "tolerance", "poses"];
+const CLAIM_KEYS: &[&str] = &[
+    "name",
+    "expect",
+    "period_ms",
+    "update_ms",
+    "loop_ms",
+    "length_ms",
+    "speed_px_s",
+    "tolerance_ms",
+    "tolerance_px_s",
+    "model",
+    "compare",
+    "ratio",
+    "tolerance",
+    "poses",
+];
 
 #[derive(Deserialize)]
 struct Lists {
@@ -86,25 +100,39 @@ fn recording(fields: &Fields, base: &Path) -> Result<Recording> {
 }
 
 fn claim(fields: &Fields, base: &Path, recordings: &[Recording]) -> Result<Claim> {
-    for (key, needs) in
-        [("tolerance_ms", "period_ms"), ("ratio", "compare"), ("tolerance", "compare"), ("poses", "compare")]
-    {
-        let is_met = fields.raw(needs).is_some() || key == "tolerance_ms" && fields.raw("update_ms").is_some();
+    for (key, needs) in [
+        ("tolerance_ms", "period_ms"),
+        ("tolerance_px_s", "speed_px_s"),
+        ("ratio", "compare"),
+        ("tolerance", "compare"),
+        ("poses", "compare"),
+    ] {
+        let is_met = fields.raw(needs).is_some()
+            || key == "tolerance_ms"
+                && ["update_ms", "loop_ms", "length_ms"].iter().any(|key| fields.raw(key).is_some());
         if fields.raw(key).is_some() && !is_met {
-            let remedy = "use tolerance_ms with period_ms or update_ms, and ratio, tolerance and poses with compare";
+            let remedy = "use tolerance_ms with a time, tolerance_px_s with speed_px_s, and ratio, tolerance and poses with compare";
             return Err(fields.at(key, Error::bad_option(format!("{key} means nothing without {needs}"), remedy)));
         }
     }
     let mut timed = Vec::from_iter(
-        [fields.get("period_ms", Claim::period)?, fields.get("update_ms", Claim::update)?].into_iter().flatten(),
+        [
+            fields.get("period_ms", Claim::period)?,
+            fields.get("update_ms", Claim::update)?,
+            fields.get("loop_ms", Claim::loop_time)?,
+            fields.get("length_ms", Claim::length)?,
+            fields.get("speed_px_s", Claim::speed)?,
+        ]
+        .into_iter()
+        .flatten(),
     );
     let (name, assertion) = match (&mut timed[..], fields.raw("model"), fields.raw("compare")) {
         ([Claim { name, assertion, .. }], None, None) => {
-            let given = fields.get("tolerance_ms", |raw| allowance(&without(raw, "ms").unwrap_or(raw.clone())))?;
-            if let Assertion::Period { tolerance, .. } | Assertion::Update { tolerance, .. } = assertion {
-                *tolerance = Millis(given.unwrap_or(0.0));
-            }
-            (given.map_or(name.clone(), |tolerance| format!("{name} ± {tolerance} ms")), assertion.clone())
+            let (key, unit) =
+                if fields.raw("speed_px_s").is_some() { ("tolerance_px_s", "px/s") } else { ("tolerance_ms", "ms") };
+            let given = fields.get(key, |raw| allowance(&without(raw, unit).unwrap_or(raw.clone())))?;
+            assertion.allow(given.unwrap_or(0.0));
+            (given.map_or(name.clone(), |tolerance| format!("{name} ± {tolerance} {unit}")), assertion.clone())
         }
         ([], Some(Value::Table(table)), None) => {
             let model = registry::model(table, base).map_err(|error| fields.at("model", error))?;
@@ -112,7 +140,7 @@ fn claim(fields: &Fields, base: &Path, recordings: &[Recording]) -> Result<Claim
         }
         ([], None, Some(Value::Table(table))) => comparison(fields, table, recordings)?,
         _ => {
-            let remedy = "give it just one of period_ms = 24, update_ms = \"30Hz\", model = { engine = ... } and compare = { original = ..., port = ... }";
+            let remedy = "give it just one of period_ms = 24, update_ms = \"30Hz\", loop_ms = 400, length_ms = \"36f@60\", speed_px_s = 90, model = { engine = ... } and compare = { original = ..., port = ... }";
             return Err(fields.at("", Error::bad_option("it is not clear what this claims", remedy)));
         }
     };

@@ -4,17 +4,51 @@ use super::names::VERSION;
 use super::wording;
 use crate::analysis::findings::{Findings, RecordingFindings};
 use crate::base::{Bounds, shortest_repeat, text, values};
+use crate::job::claim::Measure;
 use crate::timing::Timer;
 
 pub struct Answer {
     pub label: &'static str,
-    /// The period's interval, or failing that the loop's or the updates'.
-    pub interval: Option<Bounds>,
+    /// That of what was asked, or else the period's, the updates' or the loop's, with its unit.
+    pub interval: Option<String>,
     /// More about it, or why there is none.
     pub about: String,
 }
 
+/// The measure that the answer gives in place of a period: the one first claimed, or else the only kind that was seen.
+pub fn asked(findings: &Findings) -> Option<Measure> {
+    let [only] = &findings.recordings[..] else { return None };
+    let is_seen = |of: &Measure| measured(only, *of).is_some();
+    match findings.claims.first() {
+        Some(claim) => claim.measure.map(|claimed| claimed.0).filter(is_seen),
+        None => [Measure::Length, Measure::Speed]
+            .into_iter()
+            .find(is_seen)
+            .filter(|_| only.subject().loop_time.is_none() && (only.subject().inferred || findings.period.is_err())),
+    }
+}
+
+fn measured(found: &RecordingFindings, of: Measure) -> Option<(&'static str, Bounds)> {
+    match of {
+        Measure::Loop => Some(("Loop", found.subject().loop_time?)),
+        Measure::Length => Some(("Plays once in", found.length()?)),
+        Measure::Speed => found.speed().map(|speed| ("Speed", speed)).or(found.scroll().map(|speed| ("Scroll", speed))),
+    }
+}
+
 pub fn answer(findings: &Findings) -> Answer {
+    if let Some(of) = asked(findings)
+        && let Some((label, bounds)) = measured(&findings.recordings[0], of)
+    {
+        let frame = findings.recordings[0].frame;
+        let (unit, in_frames, words) = match of {
+            Measure::Speed => ("px/s", bounds.scaled(frame.seconds()), "pixels a frame"),
+            _ => ("ms", bounds.scaled(1.0 / frame.0), "frames"),
+        };
+        let about =
+            format!("That is {} {words} at {} FPS.", text::bounds(in_frames), text::number(1000.0 / frame.0, 2));
+        return Answer { label, interval: Some(format!("{} {unit}", text::bounds(bounds))), about };
+    }
     let (label, interval, about) = match (&findings.period, &findings.recordings[..]) {
         (Ok(period), _) => (wording::period_label(findings), Some(*period), wording::about(*period)),
         (Err(_), [only]) if let Some(updates) = only.updates() => {
@@ -25,18 +59,22 @@ pub fn answer(findings: &Findings) -> Answer {
         }
         (Err(why), _) => ("Period", None, wording::sentence(&super::no_period::explained(why))),
     };
-    Answer { label, interval, about }
+    Answer { label, interval: interval.map(wording::interval), about }
 }
 
 /// Whether the answer is the update rate, which no one animation shows.
 pub fn is_about_updates(findings: &Findings) -> bool {
-    findings.period.is_err() && matches!(&findings.recordings[..], [only] if only.updates().is_some())
+    asked(findings).is_none()
+        && findings.period.is_err()
+        && matches!(&findings.recordings[..], [only] if only.updates().is_some())
 }
 
 /// What must be true for the answer to be, as clauses.
 pub fn assumptions(findings: &Findings) -> Vec<String> {
     let mut all: Vec<String> = Vec::new();
-    let is_timed = |found: &&RecordingFindings| findings.period.is_ok() && found.subject().period.is_ok();
+    let is_timed = |found: &&RecordingFindings| {
+        asked(findings).is_none() && findings.period.is_ok() && found.subject().period.is_ok()
+    };
     let timed = Vec::from_iter(findings.recordings.iter().filter(is_timed));
     let kinds: [fn(&RecordingFindings) -> Option<String>; 4] = [ticks, drawing, timer, jumps];
     let of_timing = kinds.iter().flat_map(|kind| timed.iter().filter_map(|found| kind(found)));
@@ -92,7 +130,7 @@ fn clock(found: &RecordingFindings) -> String {
 pub fn markdown(findings: &Findings, command: &str) -> String {
     let Answer { label, interval, about } = answer(findings);
     let answer = interval.map_or(format!("no single period. {}", escaped(&about)), |interval| {
-        format!("{} {}", label.to_lowercase(), wording::interval(interval))
+        format!("{} {}", label.to_lowercase(), interval)
     });
     let mut lines = vec![format!("**{}**: {answer}", escaped(&findings.title)), String::new()];
     lines.extend(findings.claims.iter().map(|claim| {

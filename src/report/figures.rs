@@ -3,7 +3,7 @@
 use super::names::numbered;
 use super::picture;
 use super::plot::figure::Figure;
-use super::plot::{detector, divergence, elimination, holds, model, pacing, summary};
+use super::plot::{detector, divergence, elimination, holds, model, pacing, summary, timeline, travel};
 use crate::analysis::findings::Findings;
 use crate::base::Result;
 use crate::base::output::NamedFile;
@@ -24,6 +24,10 @@ pub enum Topic {
     Detector(usize),
     /// Of the recording with this index.
     Pacing(usize),
+    /// Of the recording with this index.
+    Timeline(usize),
+    /// Of the recording with this index.
+    Travel(usize),
 }
 
 /// One plot: as files, and as the page embeds it.
@@ -46,7 +50,9 @@ impl Figures {
     pub fn new(findings: &Findings) -> Result<Self> {
         let models = (0..findings.claims.len()).filter(|&index| model::is_model(&findings.claims[index]));
         let topics: Vec<Topic> = (0..findings.recordings.len().min(MOST_ILLUSTRATED))
-            .flat_map(|index| [Topic::Detector(index), Topic::Pacing(index)])
+            .flat_map(|index| {
+                [Topic::Detector(index), Topic::Pacing(index), Topic::Timeline(index), Topic::Travel(index)]
+            })
             .chain([Topic::Summary, Topic::Divergence, Topic::Elimination, Topic::Holds])
             .chain(models.take(MOST_ILLUSTRATED).map(Topic::Model))
             .collect();
@@ -77,6 +83,12 @@ impl DrawnFigure {
             Topic::Model(index) => (numbered("model", index, findings.claims.len()), model::figure(findings, index)?),
             Topic::Pacing(index) => {
                 (numbered("pacing", index, findings.recordings.len()), pacing::figure(&findings.recordings[index])?)
+            }
+            Topic::Timeline(index) => {
+                (numbered("timeline", index, findings.recordings.len()), timeline::figure(&findings.recordings[index])?)
+            }
+            Topic::Travel(index) => {
+                (numbered("travel", index, findings.recordings.len()), travel::figure(findings, index)?)
             }
             Topic::Detector(index) => {
                 (numbered("detector", index, findings.recordings.len()), detector::figure(&findings.recordings[index])?)

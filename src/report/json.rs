@@ -42,10 +42,16 @@ struct Recording<'a> {
     #[serde(flatten)]
     first: Subject<'a>,
     others: Vec<Subject<'a>>,
+    length_ms: Option<Bounds>,
+    one_shots: Vec<OneShot<'a>>,
+    speed_px_s: Option<Bounds>,
+    scroll_px_s: Option<Bounds>,
+    layers_px_s: &'a [Bounds],
     set_aside: Vec<SetAside>,
     stretches: Vec<Stretch>,
     update_ms: Option<Bounds>,
     updates_undrawn: Option<u32>,
+    uneven_updates: Option<f64>,
     no_update: Option<&'static str>,
     lost_ms: Option<Millis>,
     warnings: &'a [String],
@@ -62,6 +68,15 @@ struct Subject<'a> {
     loop_ms: Option<Bounds>,
     pose_holds_ms: &'a [Millis],
     tick_guesses: &'a [Vec<u32>],
+}
+
+#[derive(Serialize)]
+struct OneShot<'a> {
+    from_ms: Millis,
+    to_ms: Millis,
+    region: Region,
+    name: Option<&'a str>,
+    length_ms: Bounds,
 }
 
 #[derive(Serialize)]
@@ -127,12 +142,25 @@ fn recording(found: &RecordingFindings) -> Recording<'_> {
         time_ms: change.time,
         pose: change.pose,
     });
+    let one_shots = found.once.all.iter().map(|play| OneShot {
+        from_ms: play.span().0,
+        to_ms: play.span().1,
+        region: play.region,
+        name: play.name.as_deref(),
+        length_ms: play.length,
+    });
     Recording {
         path: &found.recording.typed,
         blake3: &found.hash,
         frames: found.frames,
         first: subject(found.subject()),
         others: found.others().iter().map(subject).collect(),
+        length_ms: found.length(),
+        one_shots: one_shots.collect(),
+        speed_px_s: found.speed(),
+        scroll_px_s: found.scroll(),
+        layers_px_s: &found.travel.layers,
+        uneven_updates: found.updates().map(|updates| updates.uneven),
         set_aside: set_aside.collect(),
         stretches: stretches.collect(),
         update_ms: found.updates().map(|updates| updates.period),

@@ -4,6 +4,7 @@ mod case;
 pub mod comparison;
 mod figures;
 pub mod json;
+mod motion;
 pub mod names;
 pub mod no_period;
 mod page;

@@ -7,6 +7,7 @@ use super::plot::holds;
 use super::wording;
 use crate::analysis::findings::{Findings, Judgement, RecordingFindings};
 use crate::base::{Error, Region, Result, text, values};
+use crate::job::claim::Measure;
 use askama::Template;
 
 #[derive(Template)]
@@ -31,6 +32,7 @@ struct Page<'a> {
     divergence: Option<&'a DrawnFigure>,
     models: Vec<&'a DrawnFigure>,
     pacing: Vec<&'a DrawnFigure>,
+    motion: Vec<&'a DrawnFigure>,
     elimination: Option<&'a DrawnFigure>,
     holds: Option<(holds::HoldsTable, &'a DrawnFigure)>,
     recordings: Vec<RecordingView<'a>>,
@@ -95,15 +97,18 @@ pub fn render(
         title: text::plain(&findings.title),
         note: note.split("\n\n").filter(|part| !part.trim().is_empty()).map(text::plain).collect(),
         label,
-        has_period: findings.period.is_ok(),
-        answer: interval.map(wording::interval),
+        has_period: findings.period.is_ok() && case::asked(findings).is_none(),
+        answer: interval,
         about,
         subject: findings
             .recordings
             .iter()
             .find_map(|found| found.subject().name.as_deref())
             .map_or("as recorded".into(), text::plain),
-        show: Show::from_claims(findings).filter(|show| show.has_rivals() || !case::is_about_updates(findings)),
+        show: Show::from_claims(findings).filter(|show| {
+            show.has_rivals()
+                || !case::is_about_updates(findings) && case::asked(findings).is_none_or(|of| of == Measure::Loop)
+        }),
         assumptions: case::assumptions(findings).iter().map(|clause| text::plain(clause)).collect(),
         markdown,
         remarks: super::no_period::remarks(findings).iter().map(|remark| text::plain(remark)).collect(),
@@ -112,6 +117,10 @@ pub fn render(
         divergence: figures.on(Topic::Divergence),
         models: (0..findings.claims.len()).filter_map(|index| figures.on(Topic::Model(index))).collect(),
         pacing: (0..findings.recordings.len()).filter_map(|index| figures.on(Topic::Pacing(index))).collect(),
+        motion: (0..findings.recordings.len())
+            .flat_map(|index| [Topic::Timeline(index), Topic::Travel(index)])
+            .filter_map(|topic| figures.on(topic))
+            .collect(),
         elimination: figures.on(Topic::Elimination),
         holds: holds::HoldsTable::new(findings).zip(figures.on(Topic::Holds)),
         recordings: recordings.map(|(index, found)| RecordingView::new(found, index, figures)).collect(),

@@ -16,6 +16,14 @@ const SURROUNDINGS: u32 = 4;
 /// Ignored parts are black already. With `whole_frames`, nothing else of the picture is hidden.
 pub fn redact(found: &mut RecordingFindings, whole_frames: bool) {
     found.recording.typed.clone_from(&found.recording.name);
+    let picked = found.once.actions.first().map_or(&[][..], |action| &action.plays);
+    // A line of chat plays once too.
+    for (_, play) in found.once.all.iter_mut().enumerate().filter(|each| !whole_frames && !picked.contains(&each.0)) {
+        let [across, down] = [play.region.width, play.region.height].map(|side| side.div_ceil(LEAST_CELL / 2));
+        for picture in &mut play.thumbnails {
+            *picture = imageops::thumbnail(picture, across.min(picture.width()), down.min(picture.height()));
+        }
+    }
     let measured = found.subjects[0].region;
     let Some(pictures) = found.pictures.as_mut().filter(|pictures| !whole_frames && !pictures.still.is_empty()) else {
         return;

@@ -9,6 +9,9 @@ use crate::timing::{Trouble, Verdict};
 /// The most items of a list that are spelt out.
 const MOST_LISTED: usize = 12;
 
+/// An encoder alone can put fewer than this share of new pictures off the beat.
+const STUTTERS: f64 = 0.03;
+
 pub fn interval(bounds: Bounds) -> String {
     format!("{} ms", text::bounds(bounds))
 }
@@ -60,6 +63,10 @@ pub fn updates(updates: &Updates) -> String {
     let sentences = [
         Some(format!("{}: a new picture every {}.", update_rate(period), interval(period))),
         named_rates(period).map(|names| format!("That is the rate of {names}.")),
+        Some(match updates.uneven {
+            uneven if uneven < STUTTERS => "The pacing is even.".into(),
+            uneven => format!("It stutters: {:.0}% of them come off the beat.", 100.0 * uneven),
+        }),
         (undrawn > 0).then(|| format!("{} drew nothing new.", text::count(undrawn, "update"))),
         has_faster_part.then(|| {
             "That is the world's rate; something else, such as an interface or the camera, moves on every picture."
@@ -160,6 +167,7 @@ pub fn facts(found: &RecordingFindings) -> Vec<(&'static str, String)> {
         found.subject().options("").filter(|_| has_rivals).map(|options| ("Analysed", format!("1. {options}"))),
     );
     facts.extend(animation_facts(found.subject()));
+    facts.extend(super::motion::facts(found));
     facts.extend(
         found
             .band

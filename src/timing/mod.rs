@@ -4,6 +4,7 @@ pub mod art;
 pub mod csv;
 mod drift;
 mod frame_difference;
+mod leg;
 mod observation;
 mod pattern;
 mod schedule;
@@ -13,6 +14,7 @@ pub mod verdict;
 
 pub use drift::{Drift, SetAside, Trouble};
 pub use frame_difference::FrameDifference;
+pub use leg::Leg;
 pub use observation::{Change, Hold, Observation};
 pub use pattern::Pattern;
 pub use schedule::{Schedule, Step};

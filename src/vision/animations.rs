@@ -22,6 +22,8 @@ pub struct Animation {
     /// One for each `Change::pose`.
     pub thumbnails: Vec<Planar>,
     pub role: Option<Role>,
+    /// The identity of the subject that first played it.
+    pub subject: usize,
     /// The user pointed at its subject.
     pub is_chosen: bool,
 }
@@ -107,6 +109,7 @@ fn joined(index: &Index, lane: &[&Stretch]) -> Animation {
         places: lane.iter().flat_map(|stretch| &stretch.places).copied().filter(|_| is_followed).collect(),
         thumbnails: appearing.iter().map_while(|&pose| clip.thumbnails.get(pose as usize).cloned()).collect(),
         role: clip.role,
+        subject: index.cast.subjects[lane[0].subject].identity,
         is_chosen: false,
     }
 }

@@ -4,6 +4,8 @@ use super::align::Turn;
 use super::index::{Cast, Clip, Lap, Motion, Stretch, Subject};
 use super::loops::{self, Loop};
 use super::once::{self, Changes};
+use super::one_shots::{self, Showing};
+use super::plays::Plays;
 use super::track::Track;
 use crate::base::{Millis, Region, share};
 use rayon::prelude::*;
@@ -18,6 +20,7 @@ const SAME_COLOUR: f32 = 14.0;
 struct Reading {
     loops: Vec<Loop>,
     changes: Changes,
+    showings: Vec<Showing>,
 }
 
 /// What tells one clip from another, wherever it is played and whichever way it faces.
@@ -32,6 +35,7 @@ struct Likeness {
 #[derive(Default)]
 pub struct CastBuilder {
     pub cast: Cast,
+    pub plays: Plays,
     /// For each clip that is a loop whose poses were counted.
     likenesses: Vec<Option<Likeness>>,
 }
@@ -41,12 +45,15 @@ impl CastBuilder {
     pub fn read(&mut self, tracks: &[(usize, Track)]) {
         let read = |(_, track): &(usize, Track)| {
             let loops = loops::find(track);
-            let is_at_rest = track.is_given || track.stands() && share(track.ground_moves.iter().copied()) < Some(0.5);
-            let changes = if loops.is_empty() && is_at_rest { once::find(track) } else { Changes::None };
-            Reading { loops, changes }
+            let is_at_rest = track.stands() && share(track.ground_moves.iter().copied()) < Some(0.5);
+            let changes =
+                if loops.is_empty() && (is_at_rest || track.is_given) { once::find(track) } else { Changes::None };
+            let showings = if is_at_rest || !loops.is_empty() { one_shots::find(track, &loops) } else { Vec::new() };
+            Reading { loops, changes, showings }
         };
         let readings: Vec<Reading> = tracks.par_iter().map(read).collect();
-        for ((subject, track), Reading { loops, changes }) in tracks.iter().zip(readings) {
+        for ((subject, track), Reading { loops, changes, showings }) in tracks.iter().zip(readings) {
+            self.plays.add(*subject, track, &showings);
             loops.into_iter().enumerate().for_each(|(facing, found)| self.add_loop(*subject, facing, track, found));
             match changes {
                 Changes::Plain(runs) if self.cast.clips.len() < MOST_CLIPS => self.add_once(*subject, track, &runs),
@@ -67,6 +74,7 @@ impl CastBuilder {
             is_doubtful: false,
             is_restless: false,
             identity,
+            way: Default::default(),
         });
         identity
     }
@@ -111,7 +119,7 @@ impl CastBuilder {
             }
         };
         for stretch in &mut stretches {
-            (stretch.clip, stretch.facing) = (clip, facing);
+            (stretch.clip, stretch.facing) = (clip, [facing, 0]);
             stretch.changes.iter_mut().for_each(|change| change.step += turn as u64);
         }
         self.cast.stretches.append(&mut stretches);

@@ -7,7 +7,7 @@ use super::grid::{self, Grid};
 use glam::{Mat3, Vec2, Vec3};
 
 /// The side of a block, in pixels of a view.
-const BLOCK: usize = 8;
+pub const BLOCK: usize = 8;
 /// A block has changed if its pixels have by this many levels on average.
 const CHANGED: f32 = 1.0;
 /// A shift explains a block if it leaves under this share of the change.
@@ -149,6 +149,26 @@ pub fn drift(before: &Grid, now: &Grid, shift: Vec2) -> (bool, f32) {
             1.0
         },
     )
+}
+
+/// The block of `picture` at `corner`, and how well it can be found again: its slopes, the way in which they are least.
+pub fn patch(picture: &Grid, [left, top]: [usize; 2]) -> (Grid, f32) {
+    let values = Vec::from_iter((top..top + BLOCK).flat_map(|y| &picture.row(y)[left..left + BLOCK]).copied());
+    let [mut xx, mut xy, mut yy] = [0.0f32; 3];
+    for at in (1..BLOCK - 1).flat_map(|y| (1..BLOCK - 1).map(move |x| y * BLOCK + x)) {
+        let [across, down] = [1, BLOCK].map(|step| (f32::from(values[at + step]) - f32::from(values[at - step])) / 2.0);
+        (xx, xy, yy) = (xx + across * across, xy + across * down, yy + down * down);
+    }
+    let least = (xx + yy - (xx - yy).hypot(2.0 * xy)) / 2.0;
+    (Grid { width: BLOCK, height: BLOCK, values }, (least.max(0.0) / ((BLOCK - 2) * (BLOCK - 2)) as f32).sqrt())
+}
+
+/// Where the corner of `patch` is in `picture`, near the best of `guesses`, and by how many levels a pixel it is off there.
+pub fn find_patch(patch: &Grid, picture: &Grid, guesses: impl Iterator<Item = Vec2>) -> Option<(Vec2, f32)> {
+    let pair = Pair { before: picture, now: patch };
+    let best = guesses.map(|corner| (pair.misfit([0, 0], -corner), corner)).min_by(|a, b| a.0.total_cmp(&b.0))?.1;
+    let shift = pair.refined(&[[0, 0]], (-best).extend(0.0), false).truncate();
+    Some((-shift, pair.misfit([0, 0], shift) / (BLOCK * BLOCK) as f32))
 }
 
 /// An odd stride, so as not to fall in step with the rows.

@@ -4,7 +4,7 @@ use crate::base::{Millis, Region};
 use crate::footage::orientation::Orientation;
 use crate::footage::picture::Planar;
 use crate::footage::timeline::ClockDoubt;
-use crate::timing::{Change, FrameDifference};
+use crate::timing::{Change, FrameDifference, Leg};
 use serde::{Deserialize, Serialize};
 
 /// Regions are as a player shows them; pictures are as stored, and want `orientation`.
@@ -24,6 +24,8 @@ pub struct Index {
     pub damage: Vec<(Millis, Millis)>,
     /// Where the region given has only a part of a sprite, which changes less often than the whole: a region for that.
     pub whole_sprite: Option<Region>,
+    /// What each marker on the ground did, while some ground moved.
+    pub ground: Vec<GroundLeg>,
     /// Some ground moves in most of the pictures.
     pub ground_moves: bool,
     pub differences: Vec<FrameDifference>,
@@ -41,6 +43,8 @@ pub struct Cast {
     pub subjects: Vec<Subject>,
     pub clips: Vec<Clip>,
     pub stretches: Vec<Stretch>,
+    /// By time.
+    pub plays: Vec<Play>,
     /// When tracks were cut only to save memory.
     pub seams: Vec<Millis>,
 }
@@ -60,6 +64,61 @@ pub struct Subject {
     pub is_restless: bool,
     /// The earliest subject that is the same one, found again or found twice. Otherwise its own number.
     pub identity: usize,
+    pub way: Way,
+}
+
+/// How a subject travels.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Way {
+    /// Its own over its ground, and that ground's across the screen.
+    pub legs: Vec<Leg>,
+    pub ground_legs: Vec<Leg>,
+    /// When it turns round.
+    pub turns: Vec<Millis>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct GroundLeg {
+    pub leg: Leg,
+    /// The pixels that it starts and ends on.
+    pub ends: [Region; 2],
+}
+
+/// One showing of something that does not loop.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Play {
+    pub kind: Kind,
+    /// Those in which it was seen. None, for what the whole picture does.
+    pub subjects: Vec<usize>,
+    /// Plays of the same thing share this number.
+    pub action: usize,
+    pub place: Region,
+    /// At least two.
+    pub changes: Vec<Change>,
+    /// Its first and last picture.
+    pub thumbnails: [Planar; 2],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Kind {
+    Action,
+    Fade,
+    Wipe,
+    Card,
+}
+
+impl Play {
+    pub fn start(&self) -> Change {
+        self.changes[0]
+    }
+
+    pub fn end(&self) -> Change {
+        self.changes[self.changes.len() - 1]
+    }
+
+    pub fn lasts(&self) -> Millis {
+        self.end().middle() - self.start().middle()
+    }
 }
 
 /// Poses that are played, by whoever and however often.
@@ -91,8 +150,8 @@ pub enum Motion {
 pub struct Stretch {
     pub subject: usize,
     pub clip: usize,
-    /// Which of its subject's sets of pictures show it. One that turns round plays the same clip with another set.
-    pub facing: usize,
+    /// Which of its subject's sets of pictures show it, and how often that has turned round by then.
+    pub facing: [usize; 2],
     /// Never empty. Each one's step is counted so that its remainder is its place in the clip.
     pub changes: Vec<Change>,
     /// Where what changed was, at each change.
@@ -119,7 +178,9 @@ impl Cast {
     /// Every region in it, to be put in other pixels.
     pub fn places(&mut self) -> impl Iterator<Item = &mut Region> {
         let of_stretches = self.stretches.iter_mut().flat_map(|stretch| &mut stretch.places);
-        of_stretches.chain(self.subjects.iter_mut().map(|subject| &mut subject.first.1))
+        of_stretches
+            .chain(self.plays.iter_mut().map(|play| &mut play.place))
+            .chain(self.subjects.iter_mut().map(|subject| &mut subject.first.1))
     }
 }
 

@@ -17,6 +17,9 @@ const SOON: Millis = Millis(1000.0);
 pub struct Seen {
     pub index: Index,
     pub animations: Vec<Animation>,
+    /// The point or the region given, and the identities of the subjects there.
+    pub pointed: Option<Region>,
+    pub chosen: Vec<usize>,
     /// Why none of them is the one meant, if none is.
     pub absence: Option<Absence>,
 }
@@ -120,7 +123,7 @@ fn pick(index: Index, pointed: Option<Region>) -> Seen {
         _ if meant.iter().any(|subject| subject.is_restless || subject.travels) => Some(Absence::Restless),
         _ => Some(Absence::Still),
     };
-    Seen { index, animations, absence }
+    Seen { index, animations, pointed, chosen, absence }
 }
 
 /// What a subject plays, under any of its numbers.

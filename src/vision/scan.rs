@@ -1,34 +1,21 @@
 //! The one pass over a recording. It is told a time range and a place, and nothing of the question.
 
-use super::activity::Activity;
 use super::art::Recognition;
-use super::clips::CastBuilder;
-use super::follow::Follower;
 use super::index::{Cast, Index};
-use super::shot::{Shot, Shots};
-use super::standing;
-use super::steady::Trail;
+use super::shot::Shots;
 use super::surroundings::Surroundings;
-use super::tiles::Tiles;
-use super::track::Track;
+use super::tracker::Tracker;
 use super::updates::Differences;
-use crate::base::{Error, Millis, Rate, Region, Result, share};
+use crate::base::{Error, Rate, Region, Result, share};
 use crate::footage::Footage;
 use crate::footage::excerpt::{Excerpt, Threads};
 use crate::footage::picture::{Picture, Planar};
 use crate::footage::timeline::{REORDER_DEPTH, Stamp, Timeline};
 use crate::timing::art::Art;
-use rayon::prelude::*;
-use std::collections::BTreeMap;
 use std::path::Path;
 
 /// Larger pictures are scaled down to at most this many pixels.
 const MOST_PIXELS: u32 = 960 * 600;
-/// Tracks are read, and begun afresh, after so many pictures or bytes, so that memory does not grow.
-const LONGEST_TRACK: usize = 7200;
-const MOST_BYTES: usize = 64 << 20;
-/// A subject that is followed for fewer pictures than this cannot show a loop.
-const SHORTEST_TRAIL: usize = 30;
 const STILL_SIDE: u32 = 1280;
 /// The later still is this picture.
 const LATER_STILL: usize = 120;
@@ -95,26 +82,6 @@ struct Scanner<'a> {
     tracker: Tracker,
 }
 
-/// Makes tracks of shots, and reads them as they end.
-#[derive(Default)]
-struct Tracker {
-    stamps: Vec<Stamp>,
-    cuts: Vec<Millis>,
-    /// For each picture.
-    ground_moves: Vec<bool>,
-    /// And the step of the fastest layer, in pixels of a view.
-    scrolled: Vec<f32>,
-    /// The one track of a region.
-    given: Option<Track>,
-    tiles: Option<Tiles>,
-    follower: Follower,
-    /// Where subjects that travel have passed, since `tiles` began.
-    passing: Vec<(usize, Region)>,
-    /// The subject that each of the follower's is.
-    followed: BTreeMap<u32, usize>,
-    builder: CastBuilder,
-}
-
 impl<'a> Scanner<'a> {
     fn new(footage: &'a Footage, scope: Scope<'a>, region: Option<Region>, ignore: &[Region]) -> Self {
         let area = region.unwrap_or(Region::whole(footage.size));
@@ -132,7 +99,7 @@ impl<'a> Scanner<'a> {
             recognition: (!scope.art.is_empty())
                 .then(|| Recognition::new(scope.art, footage.orientation, scope.ignore)),
             surroundings: region.map(|region| Surroundings::new(region, footage.size, ignore)),
-            tracker: Tracker { given: region.map(|_| Track::default()), ..Tracker::default() },
+            tracker: Tracker::new(region.is_some(), 2 * area.area() > Region::whole(footage.size).area()),
         }
     }
 
@@ -169,9 +136,7 @@ impl<'a> Scanner<'a> {
     fn finish(mut self, timeline: Timeline) -> Index {
         self.tracker.stamps.clone_from(&timeline.stamps);
         self.shots.hand_on(true, |before, shot, activity| self.tracker.push(before, shot, activity));
-        let trails = self.tracker.follower.finish();
-        self.tracker.read_trails(trails);
-        self.tracker.read_standing();
+        self.tracker.finish();
         let Footage { orientation, size, .. } = *self.footage;
         let mut whole_sprite = None;
         let (mut cast, matches) = match self.recognition {
@@ -179,6 +144,17 @@ impl<'a> Scanner<'a> {
             None => {
                 let mut cast: Cast = self.tracker.builder.cast;
                 cast.settle(timeline.frame());
+                cast.plays = self.tracker.builder.plays.finish(timeline.frame());
+                let of_subjects = cast
+                    .subjects
+                    .iter_mut()
+                    .flat_map(|subject| subject.way.legs.iter_mut().chain(&mut subject.way.ground_legs));
+                of_subjects
+                    .chain(self.tracker.ground.iter_mut().map(|ground| &mut ground.leg))
+                    .for_each(|leg| leg.scale(self.scale as f32));
+                for end in self.tracker.ground.iter_mut().flat_map(|ground| &mut ground.ends) {
+                    *end = orientation.shown(end.out_of(self.area, self.scale), size);
+                }
                 for place in cast.places() {
                     *place = place.out_of(self.area, self.scale);
                 }
@@ -187,7 +163,8 @@ impl<'a> Scanner<'a> {
                 (cast, Vec::new())
             }
         };
-        for change in cast.stretches.iter_mut().flat_map(|stretch| &mut stretch.changes) {
+        let of_plays = cast.plays.iter_mut().flat_map(|play| &mut play.changes);
+        for change in cast.stretches.iter_mut().flat_map(|stretch| &mut stretch.changes).chain(of_plays) {
             change.after = (change.after - timeline.rounding).tidied();
         }
         let (stamps, mut differences) = (&timeline.stamps, self.differences.finish());
@@ -204,6 +181,7 @@ impl<'a> Scanner<'a> {
             stills: [self.stills.first(), self.stills.last()].map(|still| still.cloned().unwrap_or_default()),
             cast,
             whole_sprite,
+            ground: self.tracker.ground,
             cuts: self.tracker.cuts,
             damage: timeline.damaged_spans(),
             ground_moves: share(self.tracker.ground_moves) >= Some(0.5),
@@ -212,89 +190,6 @@ impl<'a> Scanner<'a> {
             one_pass: timeline.one_pass,
             warnings: timeline.warnings,
             doubt: timeline.doubt,
-        }
-    }
-}
-
-impl Tracker {
-    fn push(&mut self, before: &Shot, shot: &Shot, activity: &Activity) {
-        self.ground_moves.resize(shot.number + 1, shot.ground_moves);
-        self.scrolled
-            .resize(shot.number + 1, shot.ground.layers.iter().map(|layer| layer.shift.length()).fold(0.0, f32::max));
-        if let Some(track) = &mut self.given {
-            let whole = Region::whole(shot.picture.size);
-            for shot in [before, shot].into_iter().skip(usize::from(!track.stamps.is_empty())) {
-                track.push(shot.stamp, whole, shot.picture.picture().crop(whole, Track::scale_for(whole)));
-            }
-            if track.stamps.len() >= LONGEST_TRACK {
-                self.read_standing();
-                self.given = Some(Track { first: shot.number, ..Track::default() });
-                self.builder.cast.seams.push(shot.stamp.time);
-            }
-            return;
-        }
-        self.cuts.extend(shot.ground.is_cut.then_some(shot.stamp.time.tidied()));
-        let tiles = self.tiles.get_or_insert_with(|| Tiles::new(before));
-        tiles.push(before, shot, activity);
-        let is_full = tiles.stamps.len() >= LONGEST_TRACK || tiles.bytes > MOST_BYTES;
-        let mut ended = self.follower.push(before, shot, activity);
-        if is_full || self.follower.bytes() > MOST_BYTES {
-            ended.extend(self.follower.cut_all());
-            self.builder.cast.seams.push(shot.stamp.time);
-        }
-        self.read_trails(ended);
-        if is_full {
-            self.read_standing();
-        }
-    }
-
-    /// With the damage that was found after its pictures were.
-    fn restamped(&self, mut track: Track) -> Track {
-        let pictures = track.first..track.first + track.stamps.len();
-        track.stamps.copy_from_slice(&self.stamps[pictures]);
-        track
-    }
-
-    fn read_trails(&mut self, trails: Vec<Trail>) {
-        for trail in trails {
-            self.passing.extend(trail.passing());
-            if trail.cutouts.len() >= SHORTEST_TRAIL && trail.has_moved() {
-                let track = self.restamped(trail.held_still());
-                let (first, last) =
-                    ((track.stamps[0].time, track.places[0]), track.stamps[track.stamps.len() - 1].time);
-                let subject =
-                    *self.followed.entry(trail.subject).or_insert_with(|| self.builder.add_subject(first, last, true));
-                let own = &mut self.builder.cast.subjects[subject];
-                (own.last, own.has_left) =
-                    (last, own.has_left || track.places.iter().any(|place| place.overlap(own.first.1).is_none()));
-                self.builder.read(&[(subject, track)]);
-            }
-        }
-    }
-
-    fn read_standing(&mut self) {
-        let read = |this: &mut Self, tracks: Vec<(Track, bool)>| {
-            let numbered = tracks.into_iter().map(|(track, is_doubtful)| {
-                let (first, last) =
-                    ((track.stamps[0].time, track.places[0]), track.stamps[track.stamps.len() - 1].time);
-                let subject = this.builder.add_subject(first, last, false);
-                this.builder.cast.subjects[subject].is_doubtful = is_doubtful;
-                (subject, this.restamped(track))
-            });
-            let numbered = Vec::from_iter(numbered);
-            this.builder.read(&numbered);
-        };
-        if let Some(mut track) = self.given.take().filter(|track| !track.stamps.is_empty()) {
-            track.ground_moves = self.ground_moves[track.first..].to_vec();
-            track.is_given = true;
-            track.mask = vec![1.0; Region::whole(track.cutouts[0].size).area() as usize];
-            read(self, vec![(track, false)]);
-        }
-        let Some(mut tiles) = self.tiles.take() else { return };
-        tiles.forget(&std::mem::take(&mut self.passing));
-        // A few at a time, since a track takes far more memory than its tiles.
-        for some in standing::subjects(&tiles).chunks(4) {
-            read(self, some.par_iter().map(|group| (tiles.track(&group.tiles), group.is_doubtful)).collect());
         }
     }
 }

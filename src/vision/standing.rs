@@ -12,7 +12,7 @@ use std::cmp::Reverse;
 
 /// So many tiles are tried as the seed of a loop, and so many places that move without one are looked at.
 const MOST_SEEDS: usize = 96;
-const MOST_PATCHES: usize = 3;
+const MOST_PATCHES: usize = 8;
 /// So many of a tile's changes, or of its pictures, are enough to judge it by.
 const SAMPLE: usize = 500;
 /// A tile goes round with a loop if it differs by less than this share of what it does within one.
@@ -60,7 +60,7 @@ pub fn subjects(tiles: &Tiles) -> Vec<Group> {
 
     let plain = |tile: usize| tiles.all[tile].events.iter().filter(|event| event.1 >= PLAIN).count();
     let is_left = |tile: usize| plain(tile) > 0 && around(tile, tiles.size, 1).all(|near| !is_taken[near]);
-    let mut patches = grid::connected(&Vec::from_iter((0..promises.len()).map(is_left)), tiles.size[0], 1);
+    let mut patches = grid::connected(&Vec::from_iter((0..promises.len()).map(is_left)), tiles.size[0], 2);
     patches.sort_by_key(|patch| Reverse(patch.iter().map(|&tile| plain(tile).pow(2)).sum::<usize>() / patch.len()));
     subjects.extend(patches.into_iter().take(MOST_PATCHES).map(|tiles| Group { tiles, is_doubtful: false }));
     subjects

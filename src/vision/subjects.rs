@@ -3,6 +3,7 @@
 
 use super::index::{Cast, Lap, Motion, Stretch};
 use crate::base::{MOST, Millis, Region, share};
+use crate::timing::Change;
 use glam::DVec2;
 
 /// A subject that is lost is known again for this long, where it was heading.
@@ -15,6 +16,9 @@ const TOGETHER: f64 = 0.3;
 const PART: f64 = 2.5;
 /// Stretches within this ratio are about as long.
 const AS_LONG: f64 = 1.2;
+
+/// The moment of a turn is known to so many frames.
+const TURNING: f64 = 3.0;
 
 impl Cast {
     /// Leaves out stretches that only repeat another, and gives each subject its identity.
@@ -56,6 +60,25 @@ impl Cast {
         }
         let mut is_kept = is_kept.into_iter();
         self.stretches.retain(|_| is_kept.next() == Some(true));
+        self.stretches = self.stretches.iter().flat_map(|stretch| self.cut_at_turns(stretch, frame)).collect();
+        self.stretches.sort_by(|a, b| a.start().0.total_cmp(&b.start().0));
+    }
+
+    /// A subject that turns round may start its loop afresh, though it looks much the same both ways.
+    fn cut_at_turns(&self, stretch: &Stretch, frame: Millis) -> Vec<Stretch> {
+        let turns = &self.subjects[stretch.subject].way.turns;
+        let side = |time: Millis| turns.partition_point(|&turn| turn < time);
+        let is_clear = |change: &Change| side(change.after - frame * TURNING) == side(change.time + frame * TURNING);
+        let clear = Vec::from_iter(
+            stretch.changes.iter().copied().zip(stretch.places.iter().copied()).filter(|each| is_clear(&each.0)),
+        );
+        let parts =
+            clear.chunk_by(|a, b| side(a.0.time) == side(b.0.time)).filter(|part| part.len() > 1 || turns.is_empty());
+        let part = |part: &[(Change, Region)]| {
+            let (changes, places) = part.iter().copied().unzip();
+            Stretch { changes, places, facing: [stretch.facing[0], side(part[0].0.time)], ..*stretch }
+        };
+        parts.map(part).collect()
     }
 
     pub fn lap(&self, stretch: &Stretch) -> Option<Lap> {

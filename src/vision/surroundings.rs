@@ -10,6 +10,8 @@ use crate::timing::Observation;
 
 /// So many pictures are enough to tell.
 const PICTURES: usize = 1800;
+/// What changes within so many pixels of the region's edge may go on beyond it.
+const EDGE: u32 = 3;
 /// The whole has at least so many times the changes of a part that misleads.
 const MORE_OFTEN: f64 = 1.1;
 
@@ -45,7 +47,7 @@ impl Surroundings {
     pub fn whole_sprite(mut self, within: &Cast) -> Option<Region> {
         let counted = within.stretches.iter().filter(|stretch| within.clips[stretch.clip].motion == Motion::Loop);
         let own = counted.max_by_key(|stretch| stretch.changes.len())?;
-        (!self.given.contains(own.places[0].padded(1, [u32::MAX; 2]))).then_some(())?;
+        (!self.given.contains(own.places[0].padded(EDGE, [u32::MAX; 2]))).then_some(())?;
         let count = self.track.stamps.len();
         self.track.ground_moves = vec![false; count];
         self.track.mask = vec![1.0; Region::whole(self.track.cutouts.first()?.size).area() as usize];

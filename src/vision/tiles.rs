@@ -218,6 +218,10 @@ impl Tiles {
         };
         track.mask =
             (0..width * height).map(|pixel| f32::from(is_member[tile_at(pixel % width, pixel / width)])).collect();
+        track.steps = vec![0; self.stamps.len()];
+        for &(picture, level) in members.iter().flat_map(|&tile| &self.all[tile].events) {
+            track.steps[picture as usize] = level.max(track.steps[picture as usize]);
+        }
         track
     }
 }

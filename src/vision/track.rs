@@ -26,6 +26,8 @@ pub struct Track {
     pub body: Option<Region>,
     /// For each picture, whether some ground has lately moved. Only of use for what stands.
     pub ground_moves: Vec<bool>,
+    /// For each picture, by how many levels any of its pixels changed beyond the noise. Only known of what stands.
+    pub steps: Vec<u8>,
     /// It is a region that the user gave, in which a sprite's own steps can pass for the ground's.
     pub is_given: bool,
 }
@@ -58,6 +60,7 @@ impl Track {
             cutouts: pictures.iter().map(|&at| self.cutouts[at].clone()).collect(),
             ground_moves: pictures.iter().filter_map(|&at| self.ground_moves.get(at).copied()).collect(),
             mask: self.mask.clone(),
+            steps: Vec::new(),
             ..*self
         }
     }
@@ -117,7 +120,7 @@ impl Track {
         Stretch {
             subject,
             clip,
-            facing: 0,
+            facing: [0; 2],
             changes: turns.iter().map(change).collect(),
             places: turns.iter().map(place).collect(),
         }

@@ -15,12 +15,13 @@ pub fn hold(schedule: &Schedule, seen: &Measurement) -> Held {
     let usual_hold = median(found.observation.pairs().map(|(start, end)| (end.time - start.time).0)).unwrap_or(0.0);
     let longest_step = inner.iter().map(|step| schedule.tick.0 * step.ticks).fold(usual_hold, f64::max);
     let rest = Millis(REST.0.max(3.0 * longest_step));
-    let showings: Vec<&[Change]> = found
-        .observation
-        .changes
-        .chunk_by(|a, b| b.after - a.time < rest)
-        .filter(|showing| showing.len() >= 2)
-        .collect();
+    // A play that the recording cuts is no one-shot, but it can already be too long.
+    let bursts =
+        found.observation.changes.chunk_by(|a, b| b.after - a.time < rest).filter(|showing| showing.len() >= 2);
+    let showings: Vec<&[Change]> = match found.once.actions.first() {
+        Some(action) => action.plays.iter().map(|&nth| &found.once.all[nth].changes[..]).collect(),
+        None => bursts.collect(),
+    };
 
     // The first pose may or may not differ from what stood before it, and the last from what follows.
     let band = found.band.unwrap_or(found.frame + Millis(seen.assumptions.lag()));

@@ -1,6 +1,7 @@
 //! Judges claims, and says why.
 
 mod advice;
+mod measure;
 mod model;
 mod period;
 mod phrases;
@@ -23,6 +24,7 @@ pub fn judge(claim: &Claim, all: &[Measurement], joint: &Joint) -> Judgement {
         expect: claim.expect,
         reason: String::new(),
         period: None,
+        measure: None,
         first_divergence: None,
         falls_at: None,
         drifts: Vec::new(),
@@ -38,6 +40,7 @@ pub fn judge(claim: &Claim, all: &[Measurement], joint: &Joint) -> Judgement {
             Judgement { reason, ..judged }
         }
         &Assertion::Update { period, tolerance } => update::judge(open, period, tolerance, all),
+        &Assertion::Measure { of, value, tolerance } => measure::judge(open, of, value, tolerance, all),
         Assertion::Model(model) => model::judge(open, model.as_ref(), all),
         &Assertion::Comparison { original, port, ratio, tolerance, poses } => {
             let [original, port] =

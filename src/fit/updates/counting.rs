@@ -19,8 +19,9 @@ const LONGEST_GAP: f64 = 20.0;
 /// The rough tick is off by less than this share.
 const ROUGH_BY: f64 = 0.005;
 
-/// The new pictures that fall on a tick of their own, and for each the ticks before it that plainly drew nothing.
-pub fn count_ticks(pictures: &[Judged], period: f64, frame: Millis) -> (Observation, Vec<u32>) {
+/// The new pictures that fall on a tick of their own; for each the ticks before it that plainly drew nothing; and how many
+/// came off the beat.
+pub fn count_ticks(pictures: &[Judged], period: f64, frame: Millis) -> (Observation, Vec<u32>, usize) {
     let phases = phases(pictures, period);
     let is_on_the_tick = |at: usize| outside(&pictures[at], period, phases[at]) <= ON_THE_TICK;
     let (mut changes, mut undrawn, mut last) = (Vec::<Change>::new(), Vec::new(), None::<usize>);
@@ -63,7 +64,8 @@ pub fn count_ticks(pictures: &[Judged], period: f64, frame: Millis) -> (Observat
         changes.push(Change { after, time, step, run, frame: None, pose: None });
         last = Some(at);
     }
-    (Observation { changes }, undrawn)
+    let off_the_beat = pictures.iter().filter(|picture| picture.is_new).count() - new.len();
+    (Observation { changes }, undrawn, off_the_beat)
 }
 
 /// So nearly that fewer than one hold in twenty has another length.

@@ -9,7 +9,7 @@ mod tick;
 use super::assumptions::Assumptions;
 use super::clock::CLOCK_TOLERANCE;
 use super::period::{self, Fit};
-use crate::base::{Bounds, Millis, mean, share};
+use crate::base::{Bounds, MOST, Millis, mean, share};
 use crate::timing::{FrameDifference, Observation, Timer};
 use judging::{Judged, Score};
 use tick::RoughTick;
@@ -35,6 +35,8 @@ pub struct Updates {
     pub observation: Observation,
     /// For each new picture: the ticks just before it that plainly drew nothing.
     pub undrawn: Vec<u32>,
+    /// The share of new pictures that came a recorded frame or more off an even beat.
+    pub uneven: f64,
     /// The share of the picture that moves at this rate.
     pub moving: f64,
     /// The whole scene does.
@@ -52,6 +54,21 @@ pub enum NoUpdates {
     Irregular,
     PicturesMissing,
     TwoClocks,
+}
+
+impl Updates {
+    /// Whether something keeps changing, at these `times`, in pictures that are taken for repeats. The new pictures are
+    /// then those of something else, such as a camera's beside a game.
+    pub fn leaves_out(&self, times: impl Iterator<Item = Millis>, frame: Millis) -> bool {
+        let new = &self.observation.changes;
+        let is_a_repeat = |time: Millis| {
+            let next = new.partition_point(|change| change.time < time - frame * 0.5);
+            let (before, after) = (new.get(next.checked_sub(1)?)?, new.get(next)?);
+            (after.step == before.step + 1 && after.run == before.run).then(|| after.time > time + frame * 0.5)
+        };
+        let judged = Vec::from_iter(times.filter_map(is_a_repeat));
+        !self.has_faster_part && judged.len() >= FEWEST_UPDATES && share(judged) > Some(1.0 - MOST)
+    }
 }
 
 impl NoUpdates {
@@ -130,7 +147,10 @@ fn measure_by(
         return Err(failure(NoUpdates::OnlyASprite));
     }
     let pictures: Vec<Judged> = judged().copied().collect();
-    let (observation, undrawn) = counting::count_ticks(&pictures, rough, frame);
+    let (observation, undrawn, off_the_beat) = counting::count_ticks(&pictures, rough, frame);
+    // Where only a part moves, a tick may simply have had nothing to draw.
+    let stalls = undrawn.iter().filter(|&&ticks| ticks > 0 && is_whole_scene).count();
+    let uneven = (off_the_beat + stalls) as f64 / new as f64;
     // A game's loop has no timer of its own that could reset.
     let fit = period::fit(
         &observation,
@@ -148,12 +168,24 @@ fn measure_by(
     };
     let has_faster_part =
         share(differences.iter().map(|picture| picture.gliding > SPILT * picture.stepping)) > Some(0.5);
-    let updates =
-        Updates { period, fit, observation, undrawn, moving: moving * watched, is_whole_scene, has_faster_part };
+    let updates = Updates {
+        period,
+        fit,
+        observation,
+        undrawn,
+        uneven,
+        moving: moving * watched,
+        is_whole_scene,
+        has_faster_part,
+    };
     if scrolling::makes_up_for_waits(differences, frame) && !counting::is_whole_frames(seen.estimate, frame) {
         return Err(NoUpdates::PicturesMissing);
     }
-    if scrolling::keeps_another_time(differences, &updates, frame) { Err(NoUpdates::TwoClocks) } else { Ok(updates) }
+    if updates.leaves_out(scrolling::times(differences, frame), frame) {
+        Err(NoUpdates::TwoClocks)
+    } else {
+        Ok(updates)
+    }
 }
 
 #[cfg(test)]

@@ -1,7 +1,6 @@
 //! What the ground's own steps say of the new pictures. It moves by as much as the game's clock has.
 
-use super::Updates;
-use crate::base::{MOST, Millis, median, quantile, share};
+use crate::base::{MOST, Millis, median, quantile};
 use crate::timing::FrameDifference;
 
 /// A step of so many pixels is plainly no encoder's.
@@ -33,23 +32,19 @@ pub fn makes_up_for_waits(differences: &[FrameDifference], frame: Millis) -> boo
     late.len() >= FEWEST_STEPS.max(steps.len() / 20) && median(late) > median(usual).map(|usual| DOUBLE * usual)
 }
 
-/// Whether the ground keeps stepping in pictures that `updates` takes for repeats, so that those are of something else.
-pub fn keeps_another_time(differences: &[FrameDifference], updates: &Updates, frame: Millis) -> bool {
-    let (steps, new) = (steps(differences, frame), &updates.observation.changes);
-    let is_a_repeat = |&(_, picture): &(f64, &FrameDifference)| {
-        let next = new.partition_point(|change| change.time < picture.time - frame * 0.5);
-        let (before, after) = (new.get(next.checked_sub(1)?)?, new.get(next)?);
-        (after.step == before.step + 1 && after.run == before.run).then(|| after.time > picture.time + frame * 0.5)
-    };
-    let judged = Vec::from_iter(steps.iter().filter_map(is_a_repeat));
-    !updates.has_faster_part && judged.len() >= FEWEST_STEPS && share(judged) > Some(1.0 - MOST)
+/// The times of the ground's steps.
+pub fn times(differences: &[FrameDifference], frame: Millis) -> impl Iterator<Item = Millis> {
+    steps(differences, frame).into_iter().map(|step| step.1.time)
 }
 
 /// The share of the time for which the ground stalls, by more than any steady rate of updates would have it.
 pub fn stalled(differences: &[FrameDifference], frame: Millis) -> f64 {
     // Slower than two pixels a step, it may rest only because it is drawn at whole pixels.
-    let steps =
-        Vec::from_iter(steps(differences, frame).into_iter().filter(|step| step.1.scrolled >= 2.0 * PLAIN_STEP));
+    let steps = steps(differences, frame);
+    if median(steps.iter().map(|step| step.1.scrolled.into())) < Some(2.0 * f64::from(PLAIN_STEP)) {
+        return 0.0;
+    }
+
     let usual = median(steps.iter().map(|step| step.0)).unwrap_or(0.0);
     let lost = Vec::from_iter(steps.iter().map(|step| step.0 - usual).filter(|&lost| lost >= 2.0));
     if 2 * lost.len() < FEWEST_STEPS {

@@ -4,7 +4,7 @@
 //! be new, so each period is scored by how much those pictures say of the ones that are.
 
 use super::judging::Judged;
-use crate::base::Millis;
+use crate::base::{Millis, share};
 
 /// The periods tried: from this many frames, up to this many ms, each this many times the last.
 const PERIODS: [f64; 3] = [1.08, 130.0, 1.002];
@@ -15,6 +15,9 @@ const MOST_BLOCKS: usize = 30;
 /// on a loaded machine; what an encoder makes of a slow pan tells up to a third.
 const TELLING: f64 = 0.35;
 
+/// Or this share, if there is one new picture to each tick, to within the second share. The game then only stutters.
+const STUTTERING: f64 = 0.15;
+const ONE_EACH: f64 = 0.02;
 /// One that tells this much is followed closely. Whole frames with lag frames at random do not.
 const EVEN: f64 = 0.5;
 
@@ -37,7 +40,10 @@ pub fn likeliest(blocks: &[Vec<Judged>], frame: Millis) -> Option<RoughTick> {
     let as_good = |each: &&(f64, f64)| each.1 >= 0.97 * most;
     let (shortest, longest) =
         (scored[..=best].iter().rev().take_while(as_good).last()?, scored[best..].iter().take_while(as_good).last()?);
-    (most >= TELLING * all).then_some(RoughTick { period: (shortest.0 + longest.0) / 2.0, is_even: most >= EVEN * all })
+    let period = (shortest.0 + longest.0) / 2.0;
+    let drawn = share(blocks.iter().flat_map(|block| block.iter().map(|picture| picture.is_new)))? * period / frame.0;
+    let least = if (drawn - 1.0).abs() < ONE_EACH { STUTTERING } else { TELLING };
+    (most >= least * all).then_some(RoughTick { period, is_even: most >= EVEN * all })
 }
 
 /// At the best phase, in nats.

@@ -12,12 +12,16 @@ Amount = float | str
 Pixels = Sequence[int]
 
 # These take one value at a time. Any other option takes a list as one value, with commas.
-REPEATED = {"claim", "claim_update", "ignore", "original_ignore", "port_ignore", "act", "grf"}
+CLAIMS = {"claim", "claim_update", "claim_loop", "claim_length", "claim_speed"}
+REPEATED = CLAIMS | {"ignore", "original_ignore", "port_ignore", "act", "grf"}
 
 
 class AnalyzeOptions(TypedDict, total=False):
     claim: Amount | Sequence[Amount]
     claim_update: Amount | Sequence[Amount]
+    claim_loop: Amount | Sequence[Amount]
+    claim_length: Amount | Sequence[Amount]
+    claim_speed: Amount | Sequence[Amount]
     quick: bool
     region: Pixels
     at: Pixels

@@ -13,6 +13,7 @@ from ._results import (
     Folder,
     Interval,
     Json,
+    OneShot,
     PosePair,
     Recording,
     Side,
@@ -21,12 +22,13 @@ from ._results import (
     Verification,
 )
 
-INTERVALS = {"period_ms", "loop_ms", "update_ms", "ratio"}
+INTERVALS = {"period_ms", "loop_ms", "length_ms", "speed_px_s", "scroll_px_s", "update_ms", "ratio"}
 PARTS = {
     "also_fits": AlsoFits,
     "claims": Claim,
     "recordings": Recording,
     "others": Animation,
+    "one_shots": OneShot,
     "changes": Change,
     "folders": Folder,
     "original": Side,

@@ -61,6 +61,17 @@ class Animation:
 
 
 @dataclass(frozen=True)
+class OneShot:
+    """One play of something that does not loop."""
+
+    from_ms: float
+    to_ms: float
+    region: list[int]
+    name: str | None
+    length_ms: Interval
+
+
+@dataclass(frozen=True)
 class Recording(Animation):
     """One input, and the animation analysed in it."""
 
@@ -68,7 +79,12 @@ class Recording(Animation):
     blake3: str
     frames: int | None
     others: list[Animation]
+    length_ms: Interval | None
+    one_shots: list[OneShot]
+    speed_px_s: Interval | None
+    scroll_px_s: Interval | None
     update_ms: Interval | None
+    uneven_updates: float | None
     lost_ms: float | None
     warnings: list[str]
     changes: list[Change] = field(repr=False)

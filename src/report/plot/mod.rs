@@ -15,5 +15,7 @@ mod render;
 pub mod schedules;
 mod set_aside;
 pub mod summary;
+pub mod timeline;
 mod tracks;
+pub mod travel;
 mod trim;

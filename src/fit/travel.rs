@@ -1,0 +1,98 @@
+//! Finds the spans of a path over which its pace is steady, and bounds the speed in each.
+//!
+//! A path is a staircase: it is drawn at whole pixels, on whole frames. A line through it can tilt by a step over its
+//! length without that showing, and by more if the path strays further from the line.
+
+use crate::base::{Bounds, Millis, quantile};
+use crate::timing::Leg;
+use glam::{DVec2, Vec2};
+use std::ops::Range;
+
+/// Spans are tried between so many places, each by about so many of its points.
+const PLACES: usize = 20;
+const TRIED: usize = 48;
+/// A leg takes at least this long and covers at least so many pixels, and its speed is known to this share.
+const SHORTEST: Millis = Millis(250.0);
+const LEAST_PIXELS: f64 = 10.0;
+const LOOSEST: f64 = 0.2;
+/// A steady path keeps within a band of so many pixels, and of what it covers in this time, for a game's slowest updates.
+const WOBBLE: f64 = 3.0;
+const SLOWEST_UPDATE: Millis = Millis(70.0);
+/// A step in the middle tilts a line of least squares by this many times its height.
+const TILT: f64 = 1.5;
+/// This share of the points at either side of the band may be faults of following.
+const STRAYS: f64 = 0.02;
+
+/// Each time, and the place then.
+pub type Path = [(Millis, Vec2)];
+
+/// In order, each with the points of `path` that it spans. About `kept` of those are listed in it.
+pub fn legs(path: &Path, frame: Millis, kept: usize) -> Vec<(Range<usize>, Leg)> {
+    let (mut found, mut waiting) = (Vec::new(), vec![(0, path.len())]);
+    while let Some((first, end)) = waiting.pop() {
+        if end < first + 2 || path[end - 1].0 - path[first].0 < SHORTEST {
+            continue;
+        }
+        let place = |nth: usize| first + (end - first) * nth / PLACES;
+        let spans = (0..PLACES).flat_map(|from| (from + 1..=PLACES).map(move |to| place(from)..place(to)));
+        let tried =
+            spans.filter_map(|span| Some((speed(&path[span.clone()], span.len().div_ceil(TRIED) | 1, frame)?, span)));
+        let best = tried.min_by(|a, b| (a.0.width() / a.0.estimate).total_cmp(&(b.0.width() / b.0.estimate)));
+        match best.and_then(|(_, span)| Some((speed(&path[span.clone()], 1, frame)?, span))) {
+            Some((speed, span)) => {
+                let own = &path[span.clone()];
+                let listed = own[..own.len() - 1].iter().step_by(own.len().div_ceil(kept)).chain(own.last());
+                let covered = listed.map(|&(time, place)| (time.tidied(), place.distance(own[0].1))).collect();
+                waiting.extend([(first, span.start), (span.end, end)]);
+                found.push((span, Leg { speed, covered }));
+            }
+            // A leg may be too short for the places tried to show it.
+            None if path[end - 1].0 - path[first].0 > SHORTEST * PLACES as f64 => {
+                waiting.extend([(first, place(PLACES / 2)), (place(PLACES / 2), end)])
+            }
+            None => {}
+        }
+    }
+    found.sort_by_key(|each| each.0.start);
+    found
+}
+
+/// When it turns from going left to going right, or back.
+pub fn turns(path: &Path) -> Vec<Millis> {
+    let Some(&start) = path.first() else { return Vec::new() };
+    let (mut turns, mut furthest, mut way) = (Vec::new(), start, 0.0);
+    for &(time, place) in path {
+        let gone = place.x - furthest.1.x;
+        if gone * way > 0.0 {
+            furthest = (time, place);
+        } else if f64::from(gone.abs()) > LEAST_PIXELS {
+            turns.extend((way != 0.0).then_some(furthest.0));
+            (furthest, way) = ((time, place), gone.signum());
+        }
+    }
+    turns
+}
+
+/// `None` unless every `stride`th point of `path` keeps to one pace.
+fn speed(path: &Path, stride: usize, frame: Millis) -> Option<Bounds> {
+    let (first, last) = (path.first()?, path.last()?);
+    let seconds = (last.0 - first.0).seconds();
+    (last.0 - first.0 >= SHORTEST && f64::from(last.1.distance(first.1)) >= LEAST_PIXELS).then_some(())?;
+    let points = || path.iter().step_by(stride).map(|point| ((point.0 - first.0).seconds(), point.1.as_dvec2()));
+    let count = points().count() as f64;
+    let middle = points().map(|point| point.0).sum::<f64>() / count;
+    let spread: f64 = points().map(|point| (point.0 - middle).powi(2)).sum();
+    let velocity = points().map(|point| point.1 * (point.0 - middle)).sum::<DVec2>() / spread;
+    let band = |way: DVec2| {
+        let end =
+            |share: f64| quantile(points().map(|point| (point.1 - velocity * point.0).dot(way)), share).unwrap_or(0.0);
+        end(1.0 - STRAYS) - end(STRAYS)
+    };
+    let (speed, way) = (velocity.length(), velocity.try_normalize()?);
+    let (along, across) = (band(way), band(way.perp()));
+    // Bobbing or jumping across the way tilts only its direction, which changes the speed very little.
+    let swerve = (TILT * across / seconds).min(speed);
+    let reach = (TILT * along).max(1.0 + speed * frame.seconds()) / seconds;
+    let is_steady = along <= WOBBLE + speed * SLOWEST_UPDATE.seconds() && reach + swerve / 2.0 <= LOOSEST * speed;
+    is_steady.then(|| Bounds::new((speed * speed - swerve * swerve).sqrt() - reach, speed + reach, speed))
+}

@@ -1,0 +1,171 @@
+//! Measures how far the ground goes, by keeping markers on it while it moves.
+//!
+//! The errors of each picture's shift would add up. A marker is always held against the picture that it was set in.
+
+use super::grid::Grid;
+use super::ground::{self, BLOCK};
+use super::index::{GroundLeg, Way};
+use super::shot::Shot;
+use super::track::Track;
+use crate::base::{Bounds, Millis, Region};
+use crate::fit::travel;
+use crate::footage::timeline::Stamp;
+use crate::timing::Leg;
+use glam::Vec2;
+use rayon::prelude::*;
+
+/// There is a marker in each of about so many cells across, and empty cells get one every so many pictures.
+const CELLS: usize = 14;
+const RENEWED: usize = 8;
+/// A marker is set where the ground slopes by so many levels every way, and lost once it is off by so many times that.
+const LEAST_SLOPE: f32 = 1.5;
+const LOST: f32 = 1.2;
+/// The ground under a subject is that of the middle one of so many markers.
+const NEAREST: usize = 5;
+/// A marker behind a subject counts as this many times as far as one below it, which is what it walks on.
+const BEHIND: f32 = 4.0;
+/// So many points of a leg are kept for a plot: of a subject's, and of the ground's, which has far more.
+const PLOTTED: [usize; 2] = [96, 8];
+
+struct Marker {
+    /// The number of its first picture.
+    first: usize,
+    /// Its middle in each, in the picture's pixels.
+    path: Vec<Vec2>,
+    patch: Grid,
+    slope: f32,
+}
+
+#[derive(Default)]
+pub struct Markers {
+    held: Vec<Marker>,
+    lost: Vec<Marker>,
+}
+
+impl Marker {
+    fn corner(&self, back: usize) -> Vec2 {
+        (self.path[self.path.len().saturating_sub(back + 1)] - BLOCK as f32) / 2.0
+    }
+
+    fn at(&self, picture: usize) -> Option<Vec2> {
+        self.path.get(picture.checked_sub(self.first)?).copied()
+    }
+}
+
+impl Markers {
+    pub fn push(&mut self, before: &Shot, shot: &Shot) {
+        if !shot.ground_moves || shot.ground.is_cut || shot.stamp.damaged {
+            return self.lost.append(&mut self.held);
+        }
+        if self.held.is_empty() && !before.ground_moves || shot.number.is_multiple_of(RENEWED) || before.number == 0 {
+            self.set(before);
+        }
+        self.held.par_iter_mut().for_each(|marker| {
+            let (corner, layers) = (marker.corner(0), shot.ground.layers.iter().map(|layer| layer.shift));
+            let guesses = [Vec2::ZERO, corner - marker.corner(1)].into_iter().chain(layers).map(|shift| corner + shift);
+            let found =
+                ground::find_patch(&marker.patch, &shot.view[0], guesses).filter(|found| found.1 < LOST * marker.slope);
+            marker.path.extend(found.map(|found| 2.0 * found.0 + BLOCK as f32));
+        });
+        let lost = self.held.extract_if(.., |marker| marker.at(shot.number).is_none());
+        self.lost.extend(lost.filter(|marker| marker.path.len() > RENEWED));
+    }
+
+    fn set(&mut self, shot: &Shot) {
+        let view = &shot.view[0];
+        let side = (view.width.max(view.height) / CELLS).max(BLOCK);
+        let [columns, rows] = [view.width, view.height].map(|length| length.saturating_sub(BLOCK).div_ceil(side));
+        let cell = |corner: Vec2| corner.y as usize / side * columns + corner.x as usize / side;
+        let taken = Vec::from_iter(self.held.iter().map(|marker| cell(marker.corner(0))));
+        for empty in (0..columns * rows).filter(|cell| !taken.contains(cell)) {
+            let corners = (0..9)
+                .map(|nth| [empty % columns * side + nth % 3 * side / 3, empty / columns * side + nth / 3 * side / 3]);
+            let within = corners.filter(|&[x, y]| x + BLOCK < view.width && y + BLOCK < view.height);
+            let best =
+                within.map(|corner| (corner, ground::patch(view, corner))).max_by(|a, b| a.1.1.total_cmp(&b.1.1));
+            self.held.extend(best.filter(|best| best.1.1 >= LEAST_SLOPE).map(|(corner, (patch, slope))| {
+                let middle = Vec2::from(corner.map(|at| (2 * at + BLOCK) as f32));
+                Marker { first: shot.number, path: vec![middle], patch, slope }
+            }));
+        }
+    }
+
+    /// `ground_moves` is for each picture of the recording.
+    pub fn way_of(&self, track: &Track, ground_moves: &[bool]) -> Way {
+        let pictures = track.first..track.first + track.stamps.len();
+        let markers = Vec::from_iter(
+            self.held
+                .iter()
+                .chain(&self.lost)
+                .filter(|marker| marker.first < pictures.end && marker.first + marker.path.len() > pictures.start),
+        );
+        let middle = |place: Region| {
+            Vec2::new(place.x as f32 + place.width as f32 / 2.0, place.y as f32 + place.height as f32 / 2.0)
+        };
+        // Each part is a run of pictures through which the ground is known.
+        let (mut parts, mut ground) = (vec![Vec::new()], Vec2::ZERO);
+        for start in (0..track.stamps.len().saturating_sub(1)).step_by(RENEWED / 2) {
+            let end = (start + RENEWED / 2).min(track.stamps.len() - 1);
+            let [first, last] = [start, end].map(|at| track.first + at);
+            let marker = under(&markers, track.places[start], first, last);
+            if marker.is_none() && ground_moves[first..=last].contains(&true) {
+                parts.push(Vec::new());
+                continue;
+            }
+            let gone = |at: usize| {
+                marker.and_then(|marker| Some(marker.at(track.first + at)? - marker.at(first)?)).unwrap_or_default()
+            };
+            let points = (start..end).map(|at| (track.stamps[at].time, middle(track.places[at]), ground + gone(at)));
+            parts.last_mut().into_iter().zip([points]).for_each(|(part, points)| part.extend(points));
+            ground += gone(end);
+        }
+        let paths = |own: f32| {
+            parts.iter().map(move |part| {
+                Vec::from_iter(part.iter().map(|&(time, middle, ground)| (time, middle * own - ground)))
+            })
+        };
+        let legs = |own: f32| {
+            paths(own).flat_map(|path| travel::legs(&path, track.frame(), PLOTTED[0])).map(|each| each.1).collect()
+        };
+        Way {
+            legs: legs(1.0),
+            ground_legs: legs(0.0),
+            turns: paths(1.0).flat_map(|path| travel::turns(&path)).collect(),
+        }
+    }
+
+    /// What every marker so far has shown. They are then forgotten.
+    pub fn take_legs(&mut self, stamps: &[Stamp], frame: Millis) -> Vec<GroundLeg> {
+        let markers = Vec::from_iter(self.lost.drain(..).chain(self.held.drain(..)));
+        let legs = |marker: &Marker| {
+            let path =
+                Vec::from_iter(stamps[marker.first..].iter().map(|stamp| stamp.time).zip(marker.path.iter().copied()));
+            let stands = path.iter().all(|point| point.1.distance(path[0].1) < 1.0);
+            let still =
+                Leg { speed: Bounds::exactly(0.0), covered: vec![(path[0].0, 0.0), (path[path.len() - 1].0, 0.0)] };
+            let legs = if stands { vec![(0..path.len(), still)] } else { travel::legs(&path, frame, PLOTTED[1]) };
+            let end = |at: usize| Region::from([path[at].1.x as u32, path[at].1.y as u32, 1, 1]);
+            Vec::from_iter(
+                legs.into_iter().map(|(span, leg)| GroundLeg { ends: [span.start, span.end - 1].map(end), leg }),
+            )
+        };
+        markers.par_iter().flat_map_iter(legs).collect()
+    }
+}
+
+/// Of the markers near the foot of `place` that are held from the `first` picture to the `last`, the one most like the rest.
+fn under<'a>(markers: &[&'a Marker], place: Region, first: usize, last: usize) -> Option<&'a Marker> {
+    let foot = Vec2::new(place.x as f32 + place.width as f32 / 2.0, place.bottom() as f32);
+    let mut near = Vec::from_iter(markers.iter().filter_map(|&marker| {
+        let (from, to) = marker.at(first).zip(marker.at(last))?;
+        let off = from - foot;
+        let is_on_it =
+            2.0 * off.x.abs() < (place.width as usize + BLOCK) as f32 && (-(place.height as f32)..0.0).contains(&off.y);
+        let far = Vec2::new(off.x / 2.0, if off.y < 0.0 { BEHIND * (off.y - BLOCK as f32) } else { off.y }).length();
+        (!is_on_it).then_some((far, to - from, marker))
+    }));
+    near.sort_by(|a, b| a.0.total_cmp(&b.0));
+    near.truncate(NEAREST);
+    let unlike = |way: Vec2| near.iter().map(|other| other.1.distance(way)).sum::<f32>();
+    near.iter().min_by(|a, b| unlike(a.1).total_cmp(&unlike(b.1))).map(|each| each.2)
+}

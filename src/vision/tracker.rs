@@ -1,0 +1,170 @@
+//! Makes tracks of shots, and reads them as they end.
+
+use super::activity::Activity;
+use super::clips::CastBuilder;
+use super::follow::Follower;
+use super::index::GroundLeg;
+use super::markers::Markers;
+use super::shot::Shot;
+use super::steady::Trail;
+use super::tiles::Tiles;
+use super::track::Track;
+use super::{standing, transitions};
+use crate::base::{Millis, Region};
+use crate::footage::picture::Planar;
+use crate::footage::timeline::Stamp;
+use rayon::prelude::*;
+use std::collections::BTreeMap;
+
+/// Tracks are read, and begun afresh, after so many pictures or bytes, so that memory does not grow.
+const LONGEST_TRACK: usize = 7200;
+const MOST_BYTES: usize = 64 << 20;
+/// A subject that is followed for fewer pictures than this cannot show a loop.
+const SHORTEST_TRAIL: usize = 30;
+
+#[derive(Default)]
+pub struct Tracker {
+    pub stamps: Vec<Stamp>,
+    pub cuts: Vec<Millis>,
+    /// For each picture.
+    pub ground_moves: Vec<bool>,
+    /// And the step of the fastest layer, in pixels of a view.
+    pub scrolled: Vec<f32>,
+    /// The one track of a region.
+    given: Option<Track>,
+    tiles: Option<Tiles>,
+    follower: Follower,
+    /// Where subjects that travel have passed, since `tiles` began.
+    passing: Vec<(usize, Region)>,
+    /// The subject that each of the follower's is.
+    followed: BTreeMap<u32, usize>,
+    markers: Markers,
+    /// Each picture since the tracks began, much reduced.
+    overview: Vec<Planar>,
+    /// The pictures are the recording's whole, or most of it.
+    is_whole: bool,
+    size: [u32; 2],
+    pub ground: Vec<GroundLeg>,
+    pub builder: CastBuilder,
+}
+
+impl Tracker {
+    /// With `is_given`, each picture is taken for one subject that stands.
+    pub fn new(is_given: bool, is_whole: bool) -> Self {
+        Self { given: is_given.then(Track::default), is_whole, ..Self::default() }
+    }
+
+    pub fn finish(&mut self) {
+        let trails = self.follower.finish();
+        self.read_trails(trails);
+        self.read_standing();
+    }
+
+    pub fn push(&mut self, before: &Shot, shot: &Shot, activity: &Activity) {
+        self.ground_moves.resize(shot.number + 1, shot.ground_moves);
+        self.scrolled
+            .resize(shot.number + 1, shot.ground.layers.iter().map(|layer| layer.shift.length()).fold(0.0, f32::max));
+        let pictures = [before, shot].into_iter().skip(usize::from(!self.overview.is_empty()));
+        self.overview.extend(pictures.map(|shot| transitions::reduced(&shot.picture)));
+        self.size = shot.picture.size;
+        if let Some(track) = &mut self.given {
+            let whole = Region::whole(shot.picture.size);
+            for shot in [before, shot].into_iter().skip(usize::from(!track.stamps.is_empty())) {
+                track.push(shot.stamp, whole, shot.picture.picture().crop(whole, Track::scale_for(whole)));
+            }
+            track.steps.resize(track.stamps.len(), activity.tiles.values.iter().copied().max().unwrap_or(0));
+            if track.stamps.len() >= LONGEST_TRACK {
+                self.read_standing();
+                self.given = Some(Track { first: shot.number, ..Track::default() });
+                self.builder.cast.seams.push(shot.stamp.time);
+            }
+            return;
+        }
+        self.cuts.extend(shot.ground.is_cut.then_some(shot.stamp.time.tidied()));
+        self.markers.push(before, shot);
+        let tiles = self.tiles.get_or_insert_with(|| Tiles::new(before));
+        tiles.push(before, shot, activity);
+        let is_full = tiles.stamps.len() >= LONGEST_TRACK || tiles.bytes > MOST_BYTES;
+        let mut ended = self.follower.push(before, shot, activity);
+        if is_full || self.follower.bytes() > MOST_BYTES {
+            ended.extend(self.follower.cut_all());
+            self.builder.cast.seams.push(shot.stamp.time);
+        }
+        self.read_trails(ended);
+        if is_full {
+            self.read_standing();
+        }
+    }
+
+    /// With the damage that was found after its pictures were.
+    fn restamped(&self, mut track: Track) -> Track {
+        let pictures = track.first..track.first + track.stamps.len();
+        track.stamps.copy_from_slice(&self.stamps[pictures]);
+        track
+    }
+
+    fn read_trails(&mut self, trails: Vec<Trail>) {
+        for trail in trails {
+            self.passing.extend(trail.passing());
+            if trail.cutouts.len() >= SHORTEST_TRAIL && trail.has_moved() {
+                let track = self.restamped(trail.held_still());
+                let (first, last) =
+                    ((track.stamps[0].time, track.places[0]), track.stamps[track.stamps.len() - 1].time);
+                let subject =
+                    *self.followed.entry(trail.subject).or_insert_with(|| self.builder.add_subject(first, last, true));
+                let own = &mut self.builder.cast.subjects[subject];
+                (own.last, own.has_left) =
+                    (last, own.has_left || track.places.iter().any(|place| place.overlap(own.first.1).is_none()));
+                self.add_way(subject, &track);
+                self.builder.read(&[(subject, track)]);
+            }
+        }
+    }
+
+    fn add_way(&mut self, subject: usize, track: &Track) {
+        let (way, own) = (self.markers.way_of(track, &self.ground_moves), &mut self.builder.cast.subjects[subject].way);
+        own.legs.extend(way.legs);
+        own.ground_legs.extend(way.ground_legs);
+        own.turns.extend(way.turns);
+    }
+
+    fn read_standing(&mut self) {
+        let (overview, place) = (std::mem::take(&mut self.overview), Region::whole(self.size));
+        let first = self.ground_moves.len() - overview.len();
+        self.builder.plays.add_transitions(&overview, first, &self.stamps, place, self.is_whole);
+        let read = |this: &mut Self, tracks: Vec<(Track, bool)>| {
+            let numbered = tracks.into_iter().map(|(track, is_doubtful)| {
+                let (first, last) =
+                    ((track.stamps[0].time, track.places[0]), track.stamps[track.stamps.len() - 1].time);
+                let subject = this.builder.add_subject(first, last, false);
+                this.builder.cast.subjects[subject].is_doubtful = is_doubtful;
+                (subject, this.restamped(track))
+            });
+            let numbered = Vec::from_iter(numbered);
+            let known = this.builder.cast.stretches.len();
+            this.builder.read(&numbered);
+            // One that the camera follows keeps its place on screen, and travels all the same.
+            for (subject, track) in
+                numbered.iter().filter(|(_, track)| !track.is_given && track.ground_moves.contains(&true))
+            {
+                if this.builder.cast.stretches[known..].iter().any(|stretch| stretch.subject == *subject) {
+                    this.add_way(*subject, track);
+                }
+            }
+        };
+        if let Some(mut track) = self.given.take().filter(|track| !track.stamps.is_empty()) {
+            track.ground_moves = self.ground_moves[track.first..].to_vec();
+            track.is_given = true;
+            track.mask = vec![1.0; Region::whole(track.cutouts[0].size).area() as usize];
+            read(self, vec![(track, false)]);
+        }
+        let Some(mut tiles) = self.tiles.take() else { return };
+        tiles.forget(&std::mem::take(&mut self.passing));
+        // A few at a time, since a track takes far more memory than its tiles.
+        for some in standing::subjects(&tiles).chunks(4) {
+            read(self, some.par_iter().map(|group| (tiles.track(&group.tiles), group.is_doubtful)).collect());
+        }
+        let frame = Track { stamps: tiles.stamps, ..Track::default() }.frame();
+        self.ground.extend(self.markers.take_legs(&self.stamps, frame));
+    }
+}
