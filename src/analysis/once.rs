@@ -9,6 +9,8 @@ use std::collections::BTreeMap;
 /// A game that draws out of step with the recorder can show one end later than the other by this share of its frame, beyond
 /// what their windows allow.
 const OUT_OF_STEP: f64 = 0.75;
+/// Two plays of several hardly ever both come near that.
+const OUT_OF_STEP_TWICE: f64 = 0.5;
 
 /// `subject` is the identity of the one whose loop was analysed.
 pub fn measure(Seen { index, pointed, chosen, .. }: &Seen, subject: Option<usize>, render: Rate) -> Once {
@@ -32,31 +34,27 @@ pub fn measure(Seen { index, pointed, chosen, .. }: &Seen, subject: Option<usize
         let first = &plays[own[0]];
         std::cmp::Reverse((first.kind != Kind::Action, own.len(), is_of(first, subject.as_slice()), first.place.area()))
     });
-    let listed = |play: &Play| {
-        let (start, end, slack) = (play.start(), play.end(), OUT_OF_STEP * render.frame().0);
-        OneShot {
-            name: match play.kind {
-                Kind::Action => None,
-                Kind::Fade => Some("fade".into()),
-                Kind::Wipe => Some("wipe".into()),
-                Kind::Card => Some("card".into()),
-            },
-            region: play.place,
-            length: Bounds::new(
-                ((end.after - start.time).0 - slack).max(0.0),
-                (end.time - start.after).0 + slack,
-                play.lasts().0,
-            ),
-            changes: play.changes.clone(),
-            thumbnails: play.thumbnails.each_ref().map(|picture| index.orientation.show(picture.to_rgb())),
-        }
+    let length = |play: &Play, out_of_step: f64| {
+        let (start, end, slack) = (play.start(), play.end(), out_of_step * render.frame().0);
+        Bounds::new(((end.after - start.time).0 - slack).max(0.0), (end.time - start.after).0 + slack, play.lasts().0)
     };
-    let all = Vec::from_iter(plays.iter().map(listed));
-    let actions = meant
-        .into_iter()
-        .map(|plays| Action { length: pooled(Vec::from_iter(plays.iter().map(|&nth| all[nth].length))), plays })
-        .collect();
-    Once { all, actions }
+    let listed = |play: &Play| OneShot {
+        name: match play.kind {
+            Kind::Action => None,
+            Kind::Fade => Some("fade".into()),
+            Kind::Wipe => Some("wipe".into()),
+            Kind::Card => Some("card".into()),
+        },
+        region: play.place,
+        length: length(play, OUT_OF_STEP),
+        changes: play.changes.clone(),
+        thumbnails: play.thumbnails.each_ref().map(|picture| index.orientation.show(picture.to_rgb())),
+    };
+    let action = |own: Vec<usize>| {
+        let out_of_step = if own.len() > 1 { OUT_OF_STEP_TWICE } else { OUT_OF_STEP };
+        Action { length: pooled(own.iter().map(|&nth| length(&plays[nth], out_of_step)).collect()), plays: own }
+    };
+    Once { all: plays.iter().map(listed).collect(), actions: meant.into_iter().map(action).collect() }
 }
 
 /// What the plays allow together, where any one of them may have lagged or been cut short.

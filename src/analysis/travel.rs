@@ -4,12 +4,14 @@ use super::findings::{Pace, Travel};
 use crate::base::{Bounds, Millis, Region};
 use crate::timing::Leg;
 use crate::vision::Seen;
-use crate::vision::index::GroundLeg;
+use crate::vision::index::{GroundLeg, Way};
 use glam::DVec2;
 
 /// The layer under a point is looked up at so many times, and a marker that is this many pixels off counts a quarter.
 const LOOKS: usize = 64;
 const NEAR: f64 = 12.0;
+/// A speed over a few pictures is off by less than this share.
+const ROUGHLY: f64 = 0.12;
 /// A layer has at least so many markers. One or two may be on a sprite.
 const FEWEST_MARKERS: usize = 3;
 /// Another pace is a rival if it has this share of the weight of the main one.
@@ -27,19 +29,43 @@ pub fn measure(Seen { index, pointed, chosen, .. }: &Seen, subject: Option<usize
     let meant =
         if pointed.is_some() { chosen.clone() } else { Vec::from_iter(subject.or_else(|| Some(furthest()?.identity))) };
     let own = || subjects.iter().filter(|each| meant.contains(&each.identity));
-    let speed = paces(own().flat_map(|each| &each.way.legs).map(|leg| (leg, distance(leg))));
+    // A window that has lost its subject goes on moving. Where that has a loop, the loop shows when it has not.
+    let stretches = Vec::from_iter(
+        index.cast.stretches.iter().filter(|stretch| meant.contains(&subjects[stretch.subject].identity)),
+    );
+    let is_seen = |leg: &&Leg| {
+        stretches.is_empty()
+            || stretches.iter().any(|stretch| stretch.start() < leg.end() && leg.start() < stretch.end())
+    };
+    let seen = |of: fn(&Way) -> &[Leg]| {
+        own().flat_map(move |each| of(&each.way)).filter(is_seen).map(|leg| (leg, distance(leg)))
+    };
+    let mut speed = paces(seen(|way| &way.legs));
     let moving = || index.ground.iter().map(|ground| &ground.leg).filter(|leg| leg.speed.low > 0.0);
     let is_a_layer = |pace: &Pace| moving().filter(|leg| is_with(leg, &pace.leg)).count() >= FEWEST_MARKERS;
     let mut layers = paces(moving().map(|leg| (leg, (leg.end() - leg.start()).0)));
     layers.retain(is_a_layer);
     let mut scroll = match pointed {
-        _ if !speed.is_empty() => paces(own().flat_map(|each| &each.way.ground_legs).map(|leg| (leg, distance(leg)))),
-        Some(place) => paces(under(&index.ground, *place, index.extent).into_iter()),
+        _ if !speed.is_empty() => paces(seen(|way| &way.ground_legs)),
+        Some(place) => match index.layers.as_ref().and_then(|map| Some((map.time, f64::from(map.speed_at(*place)?)))) {
+            Some((time, speed)) if speed > 0.0 && moving().any(|leg| is_about(leg, time, speed)) => {
+                paces(moving().filter(|leg| is_about(leg, time, speed)).map(|leg| (leg, 1.0)))
+            }
+            // A layer that stands while others move is not any of those.
+            Some((time, 0.0)) => {
+                let is_another = |leg: &Leg| {
+                    moving().any(|other| is_with(leg, other) && (other.start()..other.end()).contains(&time))
+                };
+                paces(under(&index.ground, *place, index.extent).into_iter().filter(|vote| !is_another(vote.0)))
+            }
+            _ => paces(under(&index.ground, *place, index.extent).into_iter()),
+        },
         None => layers.clone(),
     };
     scroll.retain(|pace| pace.leg.speed.low > 0.0 && is_a_layer(pace));
-    // Any marker on the same layer may have been followed for longer.
-    for pace in &mut scroll {
+    // Any marker on the same layer may have been followed for longer. What keeps its place on screen has that speed too.
+    let keeps_its_place = own().all(|each| !each.travels);
+    for pace in scroll.iter_mut().chain(speed.iter_mut().filter(|_| keeps_its_place)) {
         let own = &pace.leg;
         let longer = moving().filter(|leg| is_with(leg, own) && own.speed.contains(leg.speed.estimate));
         if let Some(best) = narrowest(longer).filter(|best| best.speed.width() < own.speed.width()) {
@@ -55,6 +81,11 @@ pub fn measure(Seen { index, pointed, chosen, .. }: &Seen, subject: Option<usize
 
 fn distance(leg: &Leg) -> f64 {
     leg.speed.estimate * (leg.end() - leg.start()).seconds()
+}
+
+/// Whether it goes at roughly `speed` at `time`.
+fn is_about(leg: &Leg, time: Millis, speed: f64) -> bool {
+    (leg.start()..leg.end()).contains(&time) && (leg.speed.estimate / speed).ln().abs() < ROUGHLY
 }
 
 fn is_with(one: &Leg, other: &Leg) -> bool {

@@ -20,6 +20,8 @@ const WOBBLE: f64 = 3.0;
 const SLOWEST_UPDATE: Millis = Millis(70.0);
 /// A step in the middle tilts a line of least squares by this many times its height.
 const TILT: f64 = 1.5;
+/// A long leg is also judged by the means of so many parts.
+const PARTS: usize = 8;
 /// This share of the points at either side of the band may be faults of following.
 const STRAYS: f64 = 0.02;
 
@@ -66,7 +68,10 @@ pub fn turns(path: &Path) -> Vec<Millis> {
         if gone * way > 0.0 {
             furthest = (time, place);
         } else if f64::from(gone.abs()) > LEAST_PIXELS {
-            turns.extend((way != 0.0).then_some(furthest.0));
+            // There and back in a moment is a slip in following it.
+            if turns.pop_if(|last| furthest.0 - *last < SHORTEST).is_none() && way != 0.0 {
+                turns.push(furthest.0);
+            }
             (furthest, way) = ((time, place), gone.signum());
         }
     }
@@ -92,7 +97,15 @@ fn speed(path: &Path, stride: usize, frame: Millis) -> Option<Bounds> {
     let (along, across) = (band(way), band(way.perp()));
     // Bobbing or jumping across the way tilts only its direction, which changes the speed very little.
     let swerve = (TILT * across / seconds).min(speed);
-    let reach = (TILT * along).max(1.0 + speed * frame.seconds()) / seconds;
+    // Its poses rock a sprite to and fro, which evens out within each part of a long leg and tilts nothing.
+    let mut parts = [(0.0, 0.0); PARTS];
+    for (time, place) in points() {
+        let part = &mut parts[((time / seconds * PARTS as f64) as usize).min(PARTS - 1)];
+        *part = (part.0 + (place - velocity * time).dot(way), part.1 + 1.0);
+    }
+    let is_long = seconds >= PARTS as f64 * SHORTEST.seconds();
+    let lasting = if is_long { along.min(1.0 + crate::base::spread(parts.iter().filter(|part| part.1 > 0.0).map(|part| part.0 / part.1))) } else { along };
+    let reach = (TILT * lasting).max(1.0 + speed * frame.seconds()) / seconds;
     let is_steady = along <= WOBBLE + speed * SLOWEST_UPDATE.seconds() && reach + swerve / 2.0 <= LOOSEST * speed;
     is_steady.then(|| Bounds::new((speed * speed - swerve * swerve).sqrt() - reach, speed + reach, speed))
 }

@@ -62,6 +62,22 @@ impl Grid {
         &self.values[y * self.width..][..self.width]
     }
 
+    /// The mean of each whole square of so many pixels a `side`.
+    pub fn reduced(&self, side: usize) -> Self {
+        let (width, height, mut values) = (self.width / side, self.height / side, Vec::new());
+        for y in 0..height {
+            let mut sums = vec![0u16; self.width];
+            (0..side).for_each(|row| {
+                sums.iter_mut().zip(self.row(y * side + row)).for_each(|(sum, &level)| *sum += u16::from(level))
+            });
+            values.extend(
+                sums.chunks_exact(side)
+                    .map(|cell| ((usize::from(cell.iter().sum::<u16>()) + side * side / 2) / (side * side)) as u8),
+            );
+        }
+        Self { width, height, values }
+    }
+
     pub fn plane(&self) -> Plane<'_> {
         Plane { data: &self.values, stride: self.width }
     }

@@ -163,6 +163,11 @@ pub fn patch(picture: &Grid, [left, top]: [usize; 2]) -> (Grid, f32) {
     (Grid { width: BLOCK, height: BLOCK, values }, (least.max(0.0) / ((BLOCK - 2) * (BLOCK - 2)) as f32).sqrt())
 }
 
+/// By how many levels a pixel the block at `corner` differs from what a `later` picture has, `shift` further on.
+pub fn misfit_later(picture: &Grid, later: &Grid, corner: [usize; 2], shift: Vec2) -> f32 {
+    Pair { before: later, now: picture }.misfit(corner, -shift) / (BLOCK * BLOCK) as f32
+}
+
 /// Where the corner of `patch` is in `picture`, near the best of `guesses`, and by how many levels a pixel it is off there.
 pub fn find_patch(patch: &Grid, picture: &Grid, guesses: impl Iterator<Item = Vec2>) -> Option<(Vec2, f32)> {
     let pair = Pair { before: picture, now: patch };

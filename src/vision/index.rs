@@ -1,5 +1,6 @@
 //! What a scan found. With this in hand, or in the cache, nothing is decoded.
 
+use super::layers::LayerMap;
 use crate::base::{Millis, Region};
 use crate::footage::orientation::Orientation;
 use crate::footage::picture::Planar;
@@ -24,8 +25,9 @@ pub struct Index {
     pub damage: Vec<(Millis, Millis)>,
     /// Where the region given has only a part of a sprite, which changes less often than the whole: a region for that.
     pub whole_sprite: Option<Region>,
-    /// What each marker on the ground did, while some ground moved.
+    /// What each marker on the ground did.
     pub ground: Vec<GroundLeg>,
+    pub layers: Option<LayerMap>,
     /// Some ground moves in most of the pictures.
     pub ground_moves: bool,
     pub differences: Vec<FrameDifference>,

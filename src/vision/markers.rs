@@ -5,6 +5,7 @@
 use super::grid::Grid;
 use super::ground::{self, BLOCK};
 use super::index::{GroundLeg, Way};
+use super::layers::{self, LayerMap};
 use super::shot::Shot;
 use super::track::Track;
 use crate::base::{Bounds, Millis, Region};
@@ -17,6 +18,8 @@ use rayon::prelude::*;
 /// There is a marker in each of about so many cells across, and empty cells get one every so many pictures.
 const CELLS: usize = 14;
 const RENEWED: usize = 8;
+/// A soft ground, such as cloud or haze, shows only in a view that is reduced so many times more.
+const SOFT: usize = 4;
 /// A marker is set where the ground slopes by so many levels every way, and lost once it is off by so many times that.
 const LEAST_SLOPE: f32 = 1.5;
 const LOST: f32 = 1.2;
@@ -34,17 +37,28 @@ struct Marker {
     path: Vec<Vec2>,
     patch: Grid,
     slope: f32,
+    /// The picture's pixels to one of the patch's.
+    scale: f32,
 }
 
 #[derive(Default)]
 pub struct Markers {
     held: Vec<Marker>,
     lost: Vec<Marker>,
+    /// The latest picture's soft view.
+    soft: Grid,
+    /// A recent picture's number, time and view, until the layers have been told apart.
+    earlier: Option<(usize, Millis, Grid)>,
+    pub layers: Option<LayerMap>,
 }
 
 impl Marker {
     fn corner(&self, back: usize) -> Vec2 {
-        (self.path[self.path.len().saturating_sub(back + 1)] - BLOCK as f32) / 2.0
+        self.path[self.path.len().saturating_sub(back + 1)] / self.scale - BLOCK as f32 / 2.0
+    }
+
+    fn is_soft(&self) -> bool {
+        self.scale > 2.0
     }
 
     fn at(&self, picture: usize) -> Option<Vec2> {
@@ -54,51 +68,69 @@ impl Marker {
 
 impl Markers {
     pub fn push(&mut self, before: &Shot, shot: &Shot) {
-        if !shot.ground_moves || shot.ground.is_cut || shot.stamp.damaged {
-            return self.lost.append(&mut self.held);
+        let soft_before = std::mem::replace(&mut self.soft, shot.view[0].reduced(SOFT));
+        let is_broken = shot.ground.is_cut || shot.stamp.damaged;
+        // A soft ground can drift without any one picture showing it, so its markers are always kept.
+        self.lost.extend(self.held.extract_if(.., |marker| is_broken || !shot.ground_moves && !marker.is_soft()));
+        if shot.number % RENEWED == 2 && !is_broken {
+            self.set(before.number, &soft_before, 2 * SOFT);
         }
-        if self.held.is_empty() && !before.ground_moves || shot.number.is_multiple_of(RENEWED) || before.number == 0 {
-            self.set(before);
+        if (shot.number % RENEWED == 1 || !before.ground_moves) && shot.ground_moves && !is_broken {
+            self.set(before.number, &before.view[0], 2);
         }
-        self.held.par_iter_mut().for_each(|marker| {
-            let (corner, layers) = (marker.corner(0), shot.ground.layers.iter().map(|layer| layer.shift));
+        for marker in &mut self.held {
+            let (corner, layers) =
+                (marker.corner(0), shot.ground.layers.iter().map(|layer| layer.shift * 2.0 / marker.scale));
             let guesses = [Vec2::ZERO, corner - marker.corner(1)].into_iter().chain(layers).map(|shift| corner + shift);
-            let found =
-                ground::find_patch(&marker.patch, &shot.view[0], guesses).filter(|found| found.1 < LOST * marker.slope);
-            marker.path.extend(found.map(|found| 2.0 * found.0 + BLOCK as f32));
-        });
+            let view = if marker.is_soft() { &self.soft } else { &shot.view[0] };
+            let found = ground::find_patch(&marker.patch, view, guesses).filter(|found| found.1 < LOST * marker.slope);
+            marker.path.extend(found.map(|found| (found.0 + BLOCK as f32 / 2.0) * marker.scale));
+        }
         let lost = self.held.extract_if(.., |marker| marker.at(shot.number).is_none());
         self.lost.extend(lost.filter(|marker| marker.path.len() > RENEWED));
+        if self.layers.is_none() && shot.number % (2 * RENEWED) == 2 {
+            let Some((number, time, view)) = self.earlier.replace((shot.number, shot.stamp.time, shot.view[0].clone()))
+            else {
+                return;
+            };
+            let ways = Vec::from_iter(
+                self.held.iter().filter_map(|marker| Some(marker.at(shot.number)? - marker.at(number)?)),
+            );
+            self.layers = layers::map([&view, &shot.view[0]], [time, shot.stamp.time], &ways);
+        }
     }
 
-    fn set(&mut self, shot: &Shot) {
-        let view = &shot.view[0];
+    /// `view` is of the picture numbered `first`, with `scale` of its pixels to one.
+    fn set(&mut self, first: usize, view: &Grid, scale: usize) {
         let side = (view.width.max(view.height) / CELLS).max(BLOCK);
         let [columns, rows] = [view.width, view.height].map(|length| length.saturating_sub(BLOCK).div_ceil(side));
         let cell = |corner: Vec2| corner.y as usize / side * columns + corner.x as usize / side;
-        let taken = Vec::from_iter(self.held.iter().map(|marker| cell(marker.corner(0))));
+        let scale = scale as f32;
+        let taken = Vec::from_iter(
+            self.held.iter().filter(|marker| marker.scale == scale).map(|marker| cell(marker.corner(0))),
+        );
         for empty in (0..columns * rows).filter(|cell| !taken.contains(cell)) {
             let corners = (0..9)
                 .map(|nth| [empty % columns * side + nth % 3 * side / 3, empty / columns * side + nth / 3 * side / 3]);
-            let within = corners.filter(|&[x, y]| x + BLOCK < view.width && y + BLOCK < view.height);
+            let within = corners.filter(|&[x, y]| x > 0 && y > 0 && x + BLOCK < view.width && y + BLOCK < view.height);
             let best =
                 within.map(|corner| (corner, ground::patch(view, corner))).max_by(|a, b| a.1.1.total_cmp(&b.1.1));
-            self.held.extend(best.filter(|best| best.1.1 >= LEAST_SLOPE).map(|(corner, (patch, slope))| {
-                let middle = Vec2::from(corner.map(|at| (2 * at + BLOCK) as f32));
-                Marker { first: shot.number, path: vec![middle], patch, slope }
-            }));
+            // Reducing a view averages its noise away.
+            self.held.extend(best.filter(|best| best.1.1 >= LEAST_SLOPE * (2.0 / scale).sqrt()).map(
+                |(corner, (patch, slope))| {
+                    let middle = Vec2::from(corner.map(|at| (at + BLOCK / 2) as f32)) * scale;
+                    Marker { first, path: vec![middle], patch, slope, scale }
+                },
+            ));
         }
     }
 
     /// `ground_moves` is for each picture of the recording.
     pub fn way_of(&self, track: &Track, ground_moves: &[bool]) -> Way {
         let pictures = track.first..track.first + track.stamps.len();
-        let markers = Vec::from_iter(
-            self.held
-                .iter()
-                .chain(&self.lost)
-                .filter(|marker| marker.first < pictures.end && marker.first + marker.path.len() > pictures.start),
-        );
+        let markers = Vec::from_iter(self.held.iter().chain(&self.lost).filter(|marker| {
+            !marker.is_soft() && marker.first < pictures.end && marker.first + marker.path.len() > pictures.start
+        }));
         let middle = |place: Region| {
             Vec2::new(place.x as f32 + place.width as f32 / 2.0, place.y as f32 + place.height as f32 / 2.0)
         };
@@ -140,7 +172,7 @@ impl Markers {
         let legs = |marker: &Marker| {
             let path =
                 Vec::from_iter(stamps[marker.first..].iter().map(|stamp| stamp.time).zip(marker.path.iter().copied()));
-            let stands = path.iter().all(|point| point.1.distance(path[0].1) < 1.0);
+            let stands = path.iter().all(|point| point.1.distance(path[0].1) < marker.scale / 2.0);
             let still =
                 Leg { speed: Bounds::exactly(0.0), covered: vec![(path[0].0, 0.0), (path[path.len() - 1].0, 0.0)] };
             let legs = if stands { vec![(0..path.len(), still)] } else { travel::legs(&path, frame, PLOTTED[1]) };

@@ -10,6 +10,7 @@ mod follow;
 mod grid;
 mod ground;
 pub mod index;
+mod layers;
 mod loops;
 mod markers;
 mod once;

@@ -164,6 +164,14 @@ fn amid_loops(track: &Track, signatures: &Signatures, mask: &[f32], loops: &[Loo
         let by = (inner.end..foreign.len()).find(|&at| foreign[at] <= may)?;
         let is_whole =
             after >= passing && by + passing < foreign.len() && track.frame() * (by - after) as f64 <= LONGEST;
+        // Where the loop is not seen on both sides, it may be the window that has strayed.
+        let is_near = |at: usize| {
+            loops
+                .iter()
+                .flat_map(|found| found.runs.iter().flatten())
+                .any(|turn| track.frame() * turn.at.abs_diff(at) as f64 <= REST)
+        };
+        (track.stands() || is_near(after) && is_near(by)).then_some(())?;
         (is_whole && usual > 2.0 * least && away.len() > passing && by - after < 2 * inner.len()).then_some(())?;
         let within = (inner.start + 1..inner.end).filter(|&at| between(at - 1, at) > sure);
         let mut turns = Vec::from_iter(

@@ -2,7 +2,7 @@
 
 use super::animations::{self, Animation};
 use super::cache;
-use super::index::{Index, Motion, Stretch};
+use super::index::{Index, Motion, Stretch, Subject};
 use super::scan::{Progress, Scope};
 use crate::base::{Error, MOST, Millis, Region, Result};
 use std::path::Path;
@@ -140,7 +140,21 @@ fn place(index: &Index, number: usize, pointed: Region) -> Option<Region> {
         let places = plays(index, number).flat_map(|stretch| stretch.places.iter().copied());
         places.chain([first_place]).find(|place| place.overlap(pointed).is_some())
     } else if index.cast.subjects[number].travels {
-        (first_seen - index.extent.0 <= SOON).then_some(first_place)
+        // Under a still camera, one that sets off later is where it stood until then.
+        let has_scrolled = index.differences.iter().any(|picture| picture.time < first_seen && picture.scrolled > 0.0);
+        let stays = |other: &Stretch| {
+            let own = &index.cast.subjects[other.subject];
+            !own.travels
+                && other.end() > first_seen + SOON
+                && other.places[0].padded(LEAST_POINTING, index.size).overlap(pointed).is_some()
+        };
+        let has_stood =
+            !has_scrolled && index.cast.subjects[number].has_left && !index.cast.stretches.iter().any(stays);
+        let is_the_first = |other: &Subject| {
+            !other.has_left || other.first.0 >= first_seen || other.first.1.overlap(pointed).is_none()
+        };
+        (first_seen - index.extent.0 <= SOON || has_stood && index.cast.subjects.iter().all(is_the_first))
+            .then_some(first_place)
     } else {
         let own = index.cast.stretches.iter().filter(|stretch| stretch.subject == number);
         own.map(|stretch| stretch.places[0]).reduce(Region::hull).or(Some(first_place))

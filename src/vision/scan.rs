@@ -152,7 +152,10 @@ impl<'a> Scanner<'a> {
                 of_subjects
                     .chain(self.tracker.ground.iter_mut().map(|ground| &mut ground.leg))
                     .for_each(|leg| leg.scale(self.scale as f32));
-                for end in self.tracker.ground.iter_mut().flat_map(|ground| &mut ground.ends) {
+                let mut layers = self.tracker.markers.layers.as_mut();
+                layers.iter_mut().flat_map(|layers| &mut layers.speeds).for_each(|speed| *speed *= self.scale as f32);
+                let blocks = layers.into_iter().flat_map(|layers| &mut layers.blocks).map(|block| &mut block.0);
+                for end in self.tracker.ground.iter_mut().flat_map(|ground| &mut ground.ends).chain(blocks) {
                     *end = orientation.shown(end.out_of(self.area, self.scale), size);
                 }
                 for place in cast.places() {
@@ -182,6 +185,7 @@ impl<'a> Scanner<'a> {
             cast,
             whole_sprite,
             ground: self.tracker.ground,
+            layers: self.tracker.markers.layers,
             cuts: self.tracker.cuts,
             damage: timeline.damaged_spans(),
             ground_moves: share(self.tracker.ground_moves) >= Some(0.5),

@@ -30,6 +30,8 @@ const STREAM: usize = 11;
 pub struct Group {
     pub tiles: Vec<usize>,
     pub is_doubtful: bool,
+    /// It lies along the edge of a loop, and shows only what that subject reaches out with.
+    pub is_a_fringe: bool,
 }
 
 /// Those that loop, the plainest first, and then a few places that only move.
@@ -54,7 +56,11 @@ pub fn subjects(tiles: &Tiles) -> Vec<Group> {
         members.iter().for_each(|&tile| (is_taken[tile], is_tried[tile]) = (true, true));
         if !is_known && !is_passing(tiles, seed, &recurrence) {
             let is_doubtful = is_hemmed_in(tiles, &members, &recurrence);
-            subjects.extend(out_of_phase_parts(tiles, members).into_iter().map(|tiles| Group { tiles, is_doubtful }));
+            subjects.extend(out_of_phase_parts(tiles, members).into_iter().map(|tiles| Group {
+                tiles,
+                is_doubtful,
+                is_a_fringe: false,
+            }));
         }
     }
 
@@ -62,7 +68,11 @@ pub fn subjects(tiles: &Tiles) -> Vec<Group> {
     let is_left = |tile: usize| plain(tile) > 0 && around(tile, tiles.size, 1).all(|near| !is_taken[near]);
     let mut patches = grid::connected(&Vec::from_iter((0..promises.len()).map(is_left)), tiles.size[0], 2);
     patches.sort_by_key(|patch| Reverse(patch.iter().map(|&tile| plain(tile).pow(2)).sum::<usize>() / patch.len()));
-    subjects.extend(patches.into_iter().take(MOST_PATCHES).map(|tiles| Group { tiles, is_doubtful: false }));
+    subjects.extend(patches.into_iter().take(MOST_PATCHES).map(|own| {
+        let is_a_fringe =
+            share(own.iter().map(|&tile| around(tile, tiles.size, 3).any(|near| is_taken[near]))) > Some(MOST);
+        Group { tiles: own, is_doubtful: false, is_a_fringe }
+    }));
     subjects
 }
 

@@ -38,7 +38,7 @@ pub struct Tracker {
     passing: Vec<(usize, Region)>,
     /// The subject that each of the follower's is.
     followed: BTreeMap<u32, usize>,
-    markers: Markers,
+    pub markers: Markers,
     /// Each picture since the tracks began, much reduced.
     overview: Vec<Planar>,
     /// The pictures are the recording's whole, or most of it.
@@ -162,7 +162,11 @@ impl Tracker {
         tiles.forget(&std::mem::take(&mut self.passing));
         // A few at a time, since a track takes far more memory than its tiles.
         for some in standing::subjects(&tiles).chunks(4) {
-            read(self, some.par_iter().map(|group| (tiles.track(&group.tiles), group.is_doubtful)).collect());
+            let track = |group: &standing::Group| {
+                let track = tiles.track(&group.tiles);
+                (if group.is_a_fringe { Track { steps: Vec::new(), ..track } } else { track }, group.is_doubtful)
+            };
+            read(self, some.par_iter().map(track).collect());
         }
         let frame = Track { stamps: tiles.stamps, ..Track::default() }.frame();
         self.ground.extend(self.markers.take_legs(&self.stamps, frame));

@@ -15,8 +15,8 @@ const LEAST_STEP: f32 = 0.2;
 const DIRECT: f32 = 0.7;
 /// A game that updates slowly leaves so many pictures between two steps.
 const LONGEST_WAIT: usize = 5;
-/// An encoder can hold a change of so many levels back.
-const HIDDEN: f32 = 2.0;
+/// An encoder can hold a change of so many levels back, and for as long as it does between any two steps.
+const HIDDEN: f32 = 1.0;
 
 /// Its first and last change.
 pub type Transition = (Kind, [Turn; 2]);
@@ -93,7 +93,8 @@ fn ramps(rows: &[Vec<u8>], least: u8) -> impl Iterator<Item = [Turn; 2]> {
         // A soft end is hidden for as long as it takes to rise out of an encoder's rounding.
         let hidden = |from: usize, to: usize| {
             let most = rows[from].iter().zip(&rows[to]).map(|(a, b)| a.abs_diff(*b)).max().unwrap_or(0);
-            (HIDDEN * (to - from) as f32 / f32::from(most.max(1)) + 0.9) as usize * usize::from(least == 0)
+            let wait = sure.windows(2).map(|pair| pair[1] - pair[0] - 1).max().unwrap_or(0);
+            ((HIDDEN * (to - from) as f32 / f32::from(most.max(1))).ceil() as usize).max(wait) * usize::from(least == 0)
         };
         let reach = (last - first).min(2 * SMEAR);
         let is_near = |at: &&usize| (first.saturating_sub(SMEAR)..=last + SMEAR).contains(at) && least == 0;

@@ -64,8 +64,25 @@ pub fn count_ticks(pictures: &[Judged], period: f64, frame: Millis) -> (Observat
         changes.push(Change { after, time, step, run, frame: None, pose: None });
         last = Some(at);
     }
-    let off_the_beat = pictures.iter().filter(|picture| picture.is_new).count() - new.len();
+    let times = Vec::from_iter(pictures.iter().filter(|picture| picture.is_new).map(|picture| picture.time));
+    let off_the_beat = if is_whole { off_whole_frames(&times, period, frame) } else { times.len() - new.len() };
     (Observation { changes }, undrawn, off_the_beat)
+}
+
+/// Where a tick is whole frames, a phase between two of them would excuse either. So each picture is held against the
+/// last that was on the beat, which moves only if the next few follow it.
+fn off_whole_frames(times: &[f64], period: f64, frame: Millis) -> usize {
+    const FOLLOWING: usize = 4;
+    let agree = |a: f64, b: f64| ((a - b) / frame.0).round() % (period / frame.0).round() == 0.0;
+    let (mut beat, mut off) = (None, 0);
+    for (nth, &time) in times.iter().enumerate() {
+        let is_on = beat.is_some_and(|beat| agree(time, beat));
+        off += usize::from(beat.is_some() && !is_on);
+        if is_on || times[nth..].iter().take(1 + FOLLOWING).all(|&later| agree(later, time)) {
+            beat = Some(time);
+        }
+    }
+    off
 }
 
 /// So nearly that fewer than one hold in twenty has another length.
