@@ -7,7 +7,6 @@ use crate::base::{Millis, NTSC, median, shortest_repeat};
 use crate::fit::assumptions::Assumptions;
 use crate::fit::infer::{Loop, Ticks};
 use crate::fit::period::{self, Allowance, Fit, NoFit};
-use crate::fit::timer;
 use crate::timing::{Observation, Timer};
 use crate::vision::animations;
 use crate::vision::index::Motion;
@@ -107,7 +106,7 @@ fn whole_loop_fit(
     let total: f64 = ticks.iter().sum();
     let shares = Vec::from_iter(looped.holds.iter().map(|hold| total * hold.0 / looped.time.estimate));
     let mut fit = period::fit(observation, &shares, Assumptions { timer: Timer::FreeRunning, ..assumptions })?;
-    fit.other_displays = timer::other_displays(fit.seen(), ticks, &[], 0.0, assumptions);
+    fit.allow_for_displays(ticks, assumptions);
     // A timer that resets adds up to a frame to every pose, seen or not, and makes the loop whole frames.
     let (time, frame) = (looped.time, assumptions.render.frame().0);
     let may_be_whole = (time.high * NTSC / frame).floor() >= time.low / NTSC / frame;

@@ -143,6 +143,8 @@ pub struct OneShot {
 #[derive(Clone, Debug)]
 pub struct Action {
     pub length: Bounds,
+    /// The identity of who plays it, unless the whole picture does.
+    pub subject: Option<usize>,
     /// Their places among all plays. Never empty.
     pub plays: Vec<usize>,
 }
@@ -260,9 +262,11 @@ impl RecordingFindings {
         self.updates.as_ref()?.as_ref().ok()
     }
 
-    /// How long the subject takes to play once.
+    /// How long the subject takes to play once. That covers each of its actions that is played as often as any.
     pub fn length(&self) -> Option<Bounds> {
-        self.once.actions.first().map(|action| action.length)
+        let main = self.once.actions.first()?;
+        let ties = self.once.actions.iter().filter(|other| other.subject.is_some() && (other.subject, other.plays.len()) == (main.subject, main.plays.len()));
+        Some(ties.fold(main.length, |all, other| all.hull(other.length)))
     }
 
     pub fn speed(&self) -> Option<Bounds> {

@@ -14,6 +14,9 @@ use crate::timing::Timer;
 
 /// An encoder smooths some stalls over.
 const STALLS_TO_ONE_SEEN: f64 = 1.5;
+/// So many jumps show whether they are a coarse update's. One of under so many ms, 35 Hz, is within what any change is allowed.
+const TELLING_JUMPS: usize = 6;
+const FINEST_STEP: f64 = 27.0;
 /// Standard errors that the mean hold of a clock that wanders may be off by.
 const ERRORS: f64 = 4.0;
 
@@ -82,6 +85,17 @@ impl Evidence {
     /// steady clock then seems to run a little off its pace, and to jump back now and then.
     fn coarse_update(&self) -> Option<Bounds> {
         let step = self.assumptions.coarsest_step.filter(|_| self.is_rough)?;
+        // Each jump is then one step, and each hold between them is whole steps.
+        if let Some(jump) =
+            mean(self.jumps.iter().map(|jump| jump.size.abs())).filter(|_| self.jumps.len() >= TELLING_JUMPS)
+        {
+            let hold = self.clock.steady.estimate * self.unpaused.ticks_a_hold();
+            let doubt = self.frame / (self.jumps.len() as f64).sqrt();
+            let is_a_step = |&count: &f64| {
+                (hold / count - jump).abs() <= doubt && (FINEST_STEP..=step.0 + doubt).contains(&(hold / count))
+            };
+            [(hold / jump).floor(), (hold / jump).ceil()].iter().any(is_a_step).then_some(())?;
+        }
         let coarse = Constraints { lag: self.unpaused.lag + step.0, ..self.unpaused.clone() };
         let range = coarse.survivors(0.0..coarse.ceiling(), 0)?;
         Some(Bounds::new(range.start, range.end, self.clock.steady.estimate).widened(CLOCK_TOLERANCE))

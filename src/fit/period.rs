@@ -83,7 +83,7 @@ fn fit_turn(observation: &Observation, pattern: Pattern, assumptions: Assumption
         (period.low, allowance) = (0.0, Some(Allowance::UnseenPoses));
     }
     let holds = holds::usual_holds(observation, pattern.ticks().len());
-    let other_displays = timer::other_displays(pace.seen, pattern.ticks(), &holds, observation.window().0, assumptions);
+    let other_displays = timer::other_displays(&pace, pattern.ticks(), &holds, observation.window().0, assumptions);
     Ok(Fit { period, allowance, other_displays, pattern, pace })
 }
 
@@ -178,6 +178,11 @@ impl Fit {
     /// The same, with no room for a jump too small to see.
     pub fn steady(&self) -> Bounds {
         self.pace.clock.steady
+    }
+
+    /// For a fit of a loop's length, whose poses have these `ticks`.
+    pub fn allow_for_displays(&mut self, ticks: &[f64], assumptions: Assumptions) {
+        self.other_displays = timer::other_displays(&self.pace, ticks, &[], 0.0, assumptions);
     }
 
     /// The survivors if the timer runs free.

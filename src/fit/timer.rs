@@ -1,6 +1,7 @@
 //! Timers that restart at each advance. They round every hold up to whole render frames, so the line through the
 //! changes overstates the period: 4 ticks of 24 ms look exactly like 4 of 25.
 
+use super::accounts::LongHolds;
 use super::assumptions::Assumptions;
 use super::clock::{CLOCK_TOLERANCE, Clock};
 use super::constraints::Constraints;
@@ -14,8 +15,12 @@ const SLIPPED_FRAMES: f64 = 5.0;
 /// ...but in no more than this share of the holds.
 const SLIPPED_SHARE: f64 = 0.03;
 
-/// The rates of displays, and of games that draw on every second frame of one, other than 60.
-const OTHER_DISPLAYS: [u32; 7] = [30, 50, 75, 120, 144, 165, 240];
+/// The rates of displays, and of games that draw on every second frame of one, other than 60. Each comes with how much longer
+/// its frame may be. At 240 Hz that would let nearly any hold pass.
+const OTHER_DISPLAYS: [(u32, f64); 7] =
+    [(30, NTSC), (50, NTSC), (75, NTSC), (120, NTSC), (144, NTSC), (165, NTSC), (240, 1.0)];
+/// Timestamps are rounded to this many ms.
+const ROUNDED: f64 = 1.0;
 
 /// A display on which a timer that resets would give the holds that were seen.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,10 +30,10 @@ pub struct OtherDisplay {
     pub shortest: f64,
 }
 
-/// The displays of whose frames the loop may last a whole number. `seen` is its pace, and `holds` are those of its `ticks`
-/// that were seen whole, each known to within `frame`.
-pub fn other_displays(
-    seen: Bounds,
+/// The displays of whose frames a loop of these `ticks` may last a whole number.
+/// `holds` are those that were seen whole, each known to within `frame`.
+pub(super) fn other_displays(
+    pace: &Pace,
     ticks: &[f64],
     holds: &[Option<f64>],
     frame: f64,
@@ -37,14 +42,23 @@ pub fn other_displays(
     let Some(slowest) = assumptions.slowest_display.filter(|_| assumptions.timer != Timer::FreeRunning) else {
         return Vec::new();
     };
-    let total: f64 = ticks.iter().sum();
-    let fits = |fps: u32| {
-        let (drawn, lap) = (1000.0 / f64::from(fps), seen.scaled(total));
-        let fewest = (lap.low / NTSC / drawn).ceil();
+    let (total, trusted) = (ticks.iter().sum::<f64>(), pace.clock.trusted());
+    let (lap, band) = (pace.seen.scaled(total), trusted.stray(pace.seen.estimate).max(frame) + ROUNDED);
+    let fits = |(fps, longer): (u32, f64)| {
+        let drawn = 1000.0 / f64::from(fps);
         let is_whole = |hold: &f64| (hold - drawn * (hold / drawn).round()).abs() < frame / 2.0 + hold * (NTSC - 1.0);
-        let are_whole = ticks.len() == 1 || holds.iter().flatten().all(is_whole);
-        let shortest = ((fewest - ticks.len() as f64) * drawn / NTSC / total).max(0.0);
-        (drawn <= slowest.0 && fewest * drawn <= lap.high * NTSC && are_whole).then_some(OtherDisplay { fps, shortest })
+        (drawn <= slowest.0 && (ticks.len() == 1 || holds.iter().flatten().all(is_whole))).then_some(())?;
+        // Such holds are exact, so the changes keep as close to their line as to any. But a clock that wanders has none.
+        let keeps_to = |&frames: &f64| {
+            let exact = Bounds::new(frames * drawn / total, frames * drawn * longer / total, pace.seen.estimate)
+                .widened(CLOCK_TOLERANCE);
+            pace.long_holds == LongHolds::NotPaidBack
+                || ticks.len() > 1
+                || trusted.stray(exact.estimate.clamp(exact.low, exact.high)) <= band
+        };
+        let counts = (lap.low / longer / drawn).ceil() as u64..=(lap.high / drawn) as u64;
+        let fewest = counts.map(|frames| frames as f64).find(keeps_to)?;
+        Some(OtherDisplay { fps, shortest: ((fewest - ticks.len() as f64) * drawn / NTSC / total).max(0.0) })
     };
     OTHER_DISPLAYS.into_iter().filter_map(fits).collect()
 }

@@ -29,7 +29,8 @@ const STRAYS: f64 = 0.02;
 pub type Path = [(Millis, Vec2)];
 
 /// In order, each with the points of `path` that it spans. About `kept` of those are listed in it.
-pub fn legs(path: &Path, frame: Millis, kept: usize) -> Vec<(Range<usize>, Leg)> {
+/// Its places are known to so many `pixels`.
+pub fn legs(path: &Path, frame: Millis, pixels: f64, kept: usize) -> Vec<(Range<usize>, Leg)> {
     let (mut found, mut waiting) = (Vec::new(), vec![(0, path.len())]);
     while let Some((first, end)) = waiting.pop() {
         if end < first + 2 || path[end - 1].0 - path[first].0 < SHORTEST {
@@ -38,9 +39,9 @@ pub fn legs(path: &Path, frame: Millis, kept: usize) -> Vec<(Range<usize>, Leg)>
         let place = |nth: usize| first + (end - first) * nth / PLACES;
         let spans = (0..PLACES).flat_map(|from| (from + 1..=PLACES).map(move |to| place(from)..place(to)));
         let tried =
-            spans.filter_map(|span| Some((speed(&path[span.clone()], span.len().div_ceil(TRIED) | 1, frame)?, span)));
+            spans.filter_map(|span| Some((speed(&path[span.clone()], span.len().div_ceil(TRIED) | 1, frame, pixels)?, span)));
         let best = tried.min_by(|a, b| (a.0.width() / a.0.estimate).total_cmp(&(b.0.width() / b.0.estimate)));
-        match best.and_then(|(_, span)| Some((speed(&path[span.clone()], 1, frame)?, span))) {
+        match best.and_then(|(_, span)| Some((speed(&path[span.clone()], 1, frame, pixels)?, span))) {
             Some((speed, span)) => {
                 let own = &path[span.clone()];
                 let listed = own[..own.len() - 1].iter().step_by(own.len().div_ceil(kept)).chain(own.last());
@@ -79,7 +80,7 @@ pub fn turns(path: &Path) -> Vec<Millis> {
 }
 
 /// `None` unless every `stride`th point of `path` keeps to one pace.
-fn speed(path: &Path, stride: usize, frame: Millis) -> Option<Bounds> {
+fn speed(path: &Path, stride: usize, frame: Millis, pixels: f64) -> Option<Bounds> {
     let (first, last) = (path.first()?, path.last()?);
     let seconds = (last.0 - first.0).seconds();
     (last.0 - first.0 >= SHORTEST && f64::from(last.1.distance(first.1)) >= LEAST_PIXELS).then_some(())?;
@@ -104,8 +105,12 @@ fn speed(path: &Path, stride: usize, frame: Millis) -> Option<Bounds> {
         *part = (part.0 + (place - velocity * time).dot(way), part.1 + 1.0);
     }
     let is_long = seconds >= PARTS as f64 * SHORTEST.seconds();
-    let lasting = if is_long { along.min(1.0 + crate::base::spread(parts.iter().filter(|part| part.1 > 0.0).map(|part| part.0 / part.1))) } else { along };
-    let reach = (TILT * lasting).max(1.0 + speed * frame.seconds()) / seconds;
+    let lasting = if is_long {
+        along.min(1.0 + crate::base::spread(parts.iter().filter(|part| part.1 > 0.0).map(|part| part.0 / part.1)))
+    } else {
+        along
+    };
+    let reach = (TILT * lasting).max(pixels + speed * frame.seconds()) / seconds;
     let is_steady = along <= WOBBLE + speed * SLOWEST_UPDATE.seconds() && reach + swerve / 2.0 <= LOOSEST * speed;
     is_steady.then(|| Bounds::new((speed * speed - swerve * swerve).sqrt() - reach, speed + reach, speed))
 }

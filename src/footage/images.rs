@@ -78,7 +78,7 @@ impl Folder {
         for batch in wanted.chunks(2 * rayon::current_num_threads()) {
             let pictures: Vec<_> = batch.par_iter().map(|(_, path)| self.picture(path)).collect();
             for (&(time, _), picture) in batch.iter().zip(pictures) {
-                let stamp = Stamp { time, key: false, damaged: false };
+                let stamp = Stamp { time, key: false, damaged: false, resized: false };
                 match picture {
                     Ok(picture) => {
                         timeline.push(stamp)?;

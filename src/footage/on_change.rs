@@ -137,5 +137,10 @@ pub fn filled(
 fn repeats(since: Stamp, next: Stamp, frame: Millis) -> impl Iterator<Item = Stamp> {
     let frames = (((next.time - since.time) / frame).round() as usize).min(MOST_REPEATS);
     let damaged = since.damaged || next.damaged;
-    (1..frames).rev().map(move |back| Stamp { time: next.time - frame * back as f64, key: false, damaged })
+    (1..frames).rev().map(move |back| Stamp {
+        time: next.time - frame * back as f64,
+        key: false,
+        damaged,
+        resized: false,
+    })
 }

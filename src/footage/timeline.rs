@@ -15,6 +15,8 @@ pub struct Stamp {
     pub key: bool,
     /// No evidence may be taken from it, and no count of poses carried across it.
     pub damaged: bool,
+    /// It was stored at another size than the one before, so nothing in it is where it was.
+    pub resized: bool,
 }
 
 #[derive(Clone, Debug, Default)]

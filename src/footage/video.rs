@@ -172,10 +172,10 @@ impl<'a> Video<'a> {
             if resized && timeline.warnings.is_empty() {
                 let ([width, height], at) = (size, time.seconds());
                 timeline.warnings.push(format!(
-                "The picture size changes to {width} x {height} at {at:.1} s; such pictures are scaled to the first size."
+                "The picture size changes to {width} x {height} at {at:.1} s; each part is measured by itself, scaled to the first size."
             ));
             }
-            let stamp = Stamp { time, key, damaged: damaged || joined };
+            let stamp = Stamp { time, key, damaged: damaged || joined, resized };
             timeline.push(stamp)?;
             let field = frame.is_interlaced().then(|| first_field(&frame));
             visit(&converter.picture(field.as_ref().unwrap_or(&frame))?, stamp, (time - from).0 / length)?;

@@ -65,7 +65,7 @@ impl<'a> Webp<'a> {
             match frame {
                 Ok(_) if index < first => {}
                 Ok(frame) => {
-                    let stamp = Stamp { time, key: false, damaged: false };
+                    let stamp = Stamp { time, key: false, damaged: false, resized: false };
                     timeline.push(stamp)?;
                     let picture = Planar::from_rgb(&over_grey(frame.buffer()));
                     visit(&picture.picture(), stamp, (index + 1) as f64 / times.len() as f64)?;

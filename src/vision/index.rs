@@ -30,6 +30,8 @@ pub struct Index {
     pub layers: Option<LayerMap>,
     /// Some ground moves in most of the pictures.
     pub ground_moves: bool,
+    /// When any first does.
+    pub ground_starts: Option<Millis>,
     pub differences: Vec<FrameDifference>,
     pub warnings: Vec<String>,
     pub doubt: Option<ClockDoubt>,

@@ -27,6 +27,8 @@ const LOST: f32 = 1.2;
 const NEAREST: usize = 5;
 /// A marker behind a subject counts as this many times as far as one below it, which is what it walks on.
 const BEHIND: f32 = 4.0;
+/// Over a few pictures, markers on one layer part by less than so many pixels.
+const SAME_WAY: f32 = 0.5;
 /// So many points of a leg are kept for a plot: of a subject's, and of the ground's, which has far more.
 const PLOTTED: [usize; 2] = [96, 8];
 
@@ -135,11 +137,14 @@ impl Markers {
             Vec2::new(place.x as f32 + place.width as f32 / 2.0, place.y as f32 + place.height as f32 / 2.0)
         };
         // Each part is a run of pictures through which the ground is known.
-        let (mut parts, mut ground) = (vec![Vec::new()], Vec2::ZERO);
+        let (mut parts, mut ground, mut marker) = (vec![Vec::new()], Vec2::ZERO, None::<&Marker>);
         for start in (0..track.stamps.len().saturating_sub(1)).step_by(RENEWED / 2) {
             let end = (start + RENEWED / 2).min(track.stamps.len() - 1);
             let [first, last] = [start, end].map(|at| track.first + at);
-            let marker = under(&markers, track.places[start], first, last);
+            let (nearest, way) = (under(&markers, track.places[start], first, last), |marker: &Marker| Some(marker.at(last)? - marker.at(first)?));
+            // Each change of marker adds an error, so one is kept for as long as it goes the same way.
+            let agrees = |kept: &&Marker| way(kept).zip(nearest.and_then(way)).is_some_and(|(a, b)| a.distance(b) < SAME_WAY);
+            marker = marker.filter(agrees).or(nearest);
             if marker.is_none() && ground_moves[first..=last].contains(&true) {
                 parts.push(Vec::new());
                 continue;
@@ -157,7 +162,7 @@ impl Markers {
             })
         };
         let legs = |own: f32| {
-            paths(own).flat_map(|path| travel::legs(&path, track.frame(), PLOTTED[0])).map(|each| each.1).collect()
+            paths(own).flat_map(|path| travel::legs(&path, track.frame(), 2.0, PLOTTED[0])).map(|each| each.1).collect()
         };
         Way {
             legs: legs(1.0),
@@ -175,7 +180,7 @@ impl Markers {
             let stands = path.iter().all(|point| point.1.distance(path[0].1) < marker.scale / 2.0);
             let still =
                 Leg { speed: Bounds::exactly(0.0), covered: vec![(path[0].0, 0.0), (path[path.len() - 1].0, 0.0)] };
-            let legs = if stands { vec![(0..path.len(), still)] } else { travel::legs(&path, frame, PLOTTED[1]) };
+            let legs = if stands { vec![(0..path.len(), still)] } else { travel::legs(&path, frame, f64::from(marker.scale) / 2.0, PLOTTED[1]) };
             let end = |at: usize| Region::from([path[at].1.x as u32, path[at].1.y as u32, 1, 1]);
             Vec::from_iter(
                 legs.into_iter().map(|(span, leg)| GroundLeg { ends: [span.start, span.end - 1].map(end), leg }),

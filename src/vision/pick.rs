@@ -71,12 +71,13 @@ pub fn look(
     // Most regions hold a subject that stands, and then the rest of the picture can be left alone.
     let within = pick(scan(Scope { art: &[], ..scope })?, Some(region));
     let ((start, end), is_steady) = (within.index.extent, !within.index.ground_moves);
+    // What starts only once the camera has moved may have come there in place of what the region held.
+    let has_come = |first: Millis| is_steady && first - start > SOON && within.index.ground_starts.is_some_and(|moved| moved < first);
     let stands = |animation: &Animation| match animation.motion {
         Motion::Once => is_steady,
-        // What starts later may have come there in place of what the region held.
         _ => {
             playing_time(animation) >= (end - start) * MOST
-                && animation.observation.changes[0].time - start <= SOON + hold(animation)
+                && !has_come(animation.observation.changes[0].time)
         }
     };
     if is_steady && within.absence == Some(Absence::Still)
@@ -96,10 +97,6 @@ pub fn look(
     all.animations.retain(|animation| animation.is_chosen);
     all.index.differences = within.index.differences;
     Ok(all)
-}
-
-fn hold(animation: &Animation) -> Millis {
-    Millis(animation.observation.pairs().map(|(start, end)| (end.time - start.time).0).next().unwrap_or(0.0))
 }
 
 fn playing_time(animation: &Animation) -> Millis {

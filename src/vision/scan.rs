@@ -188,6 +188,7 @@ impl<'a> Scanner<'a> {
             layers: self.tracker.markers.layers,
             cuts: self.tracker.cuts,
             damage: timeline.damaged_spans(),
+            ground_starts: self.tracker.ground_moves.iter().position(|&moves| moves).map(|picture| stamps[picture].time),
             ground_moves: share(self.tracker.ground_moves) >= Some(0.5),
             differences,
             matches,

@@ -61,9 +61,20 @@ impl Tracker {
     }
 
     pub fn push(&mut self, before: &Shot, shot: &Shot, activity: &Activity) {
+        if shot.stamp.resized {
+            let was_given = self.given.is_some();
+            self.finish();
+            self.given = was_given.then(|| Track { first: shot.number, ..Track::default() });
+            self.cuts.push(shot.stamp.time.tidied());
+        }
         self.ground_moves.resize(shot.number + 1, shot.ground_moves);
-        self.scrolled
-            .resize(shot.number + 1, shot.ground.layers.iter().map(|layer| layer.shift.length()).fold(0.0, f32::max));
+        self.scrolled.resize(
+            shot.number + 1, // In a small region, a sprite's own steps can pass for the ground's.
+            shot.ground.layers.iter().filter(|_| self.is_whole).map(|layer| layer.shift.length()).fold(0.0, f32::max),
+        );
+        if shot.stamp.resized {
+            return;
+        }
         let pictures = [before, shot].into_iter().skip(usize::from(!self.overview.is_empty()));
         self.overview.extend(pictures.map(|shot| transitions::reduced(&shot.picture)));
         self.size = shot.picture.size;

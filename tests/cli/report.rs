@@ -14,7 +14,8 @@ fn a_report_has_every_plot_twice_and_is_the_same_wherever_it_is_made() {
         }
         assert_eq!(page.matches(" src=\"").count(), page.matches(" src=\"data:").count());
 
-        let first = files_under(&sandbox.path("reports/doom-armor"));
+        let mut first = files_under(&sandbox.path("reports/doom-armor"));
+        assert!(first.remove(std::path::Path::new(".tickfit-input")).is_some());
         sandbox.run("tickfit analyze recordings/doom-armor --out cached").exits(0);
         assert!(first == files_under(&sandbox.path("cached")), "a rerun from the cache differs");
         first

@@ -38,8 +38,9 @@ fn folders_of_one_name_get_a_report_each_and_none_is_run_twice() {
     #[cfg(unix)]
     std::os::unix::fs::symlink("..", sandbox.path("a/idle/loop")).unwrap();
     assert_eq!(sandbox.run("tickfit verify a b a/idle --json").exits(0).json()["passed"], 2);
-    assert!(sandbox.read("reports/idle/index.html").contains("tickfit analyze a/idle"));
-    assert!(sandbox.read("reports/idle-2/index.html").contains("tickfit analyze b/idle"));
+    for report in ["idle", "idle-2"] {
+        assert!(sandbox.read(&format!("reports/{report}/index.html")).contains("tickfit analyze idle"));
+    }
 }
 
 #[test]
@@ -52,10 +53,10 @@ fn a_folder_with_nothing_to_verify_is_an_error_and_not_a_pass() {
 }
 
 #[test]
-fn a_run_that_checked_no_claim_passes_with_a_warning() {
+fn a_run_that_checked_no_claim_is_an_error() {
     let sandbox = Sandbox::new();
     sandbox.write("a/counts.csv", COUNTS).write("a/capture.toml", "title = 'bare'");
-    assert!(sandbox.run("tickfit verify a").exits(0).stderr.contains("warning: no claim"));
+    sandbox.run("tickfit verify a").refuses(&["no claim", "[[claim]]"]);
     sandbox.write("a/capture.toml", CLAIM);
     assert_eq!(sandbox.run("tickfit verify a").exits(0).stderr, "");
 }

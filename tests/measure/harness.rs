@@ -2,8 +2,10 @@
 
 use crate::support::chain::{Change, FRAME_MS, Game, width_in_frames};
 use crate::support::encode::{H264, encode};
+use crate::support::random::Random;
 use crate::support::scene::{Scene, Sprite};
 use assert_cmd::prelude::*;
+use rayon::prelude::*;
 use serde_json::Value;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
@@ -180,6 +182,22 @@ pub fn assert_not_wrong(found: &Value, truth: f64) {
     if !found.is_null() {
         assert_brackets(found, truth);
     }
+}
+
+/// `trial` gives an interval, the truth, and the widest that counts as an answer. Nine in ten must be one.
+#[track_caller]
+pub fn assert_sound_and_answered(seeds: u64, trial: impl Fn(&mut Random) -> (Value, f64, f64) + Sync) {
+    let all: Vec<_> = (0..seeds).into_par_iter().map(|seed| (seed, trial(&mut Random::new(seed)))).collect();
+    let ends = |found: &Value| found["low"].as_f64().zip(found["high"].as_f64());
+    let wrong = Vec::from_iter(
+        all.iter()
+            .filter(|(_, (found, truth, _))| ends(found).is_some_and(|(low, high)| !(low..=high).contains(truth))),
+    );
+    assert!(wrong.is_empty(), "WRONG: {wrong:?}");
+    let open = Vec::from_iter(
+        all.iter().filter(|(_, (found, _, widest))| ends(found).is_none_or(|(low, high)| high - low > *widest)),
+    );
+    assert!(10 * open.len() <= all.len(), "no answer, or too wide a one: {open:?}");
 }
 
 /// The further width that is due where a timer may be resetting: a frame a hold, and the gap from 60 to 59.94.

@@ -9,14 +9,15 @@ fn minutes_of(game: Game) -> Desk {
 }
 
 #[test]
-fn it_reads_two_parts_and_says_so_where_they_decide() {
+fn it_reads_a_part_and_samples_the_rest_and_says_so_where_they_decide() {
     let desk = minutes_of(Game::new(PERIOD_MS, &[6.0]));
     for claims in ["--claim 24 --claim 25", "--steady"] {
         let result = desk.analyze(&format!("clip.mp4 --ticks 6 --quick {claims}"));
         assert_brackets(&result["period_ms"], PERIOD_MS);
         assert!(verdicts(&result).is_empty() || verdicts(&result) == ["confirmed", "refuted"]);
-        assert_mentions(&result["recordings"][0]["frames"].to_string(), 28.0 * 60.0, 2.0);
-        assert!(result["remarks"].to_string().contains("28 s of 90 s were read"), "{}", result["remarks"]);
+        assert_mentions(&result["recordings"][0]["frames"].to_string(), 38.0 * 60.0, 9.0);
+        assert!(verdicts(&result).is_empty() || result["claims"][0]["reason"].to_string().contains("rests on 42%"));
+        assert!(result["remarks"].to_string().contains("38 s of 90 s were read"), "{}", result["remarks"]);
     }
     // No part can tell these from the truth, so it reads all.
     assert_eq!(desk.analyze("clip.mp4 --quick --claim 24")["recordings"][0]["frames"], 90 * 60);
@@ -31,10 +32,18 @@ fn parts_that_disagree_decide_nothing() {
 }
 
 #[test]
+fn a_change_of_speed_between_the_part_and_the_ends_is_not_confirmed_unread() {
+    let upsets = vec![(15_000.0, Upset::Slowdown(0.8)), (32_000.0, Upset::Slowdown(1.0))];
+    let result =
+        minutes_of(Game { upsets, ..Game::new(PERIOD_MS, &[6.0]) }).analyze("clip.mp4 --ticks 6 --quick --claim 24");
+    assert_eq!(result["recordings"][0]["frames"], 90 * 60);
+}
+
+#[test]
 fn a_part_starts_just_after_a_keyframe() {
     let result = minutes_of(Game::new(PERIOD_MS, &[6.0])).analyze("clip.mp4 --ticks 6 --quick --claim 25");
     let remarks = result["remarks"].to_string();
-    for start in figures(remarks.split_once("the part from").unwrap().1).into_iter().take(2) {
+    for start in figures(remarks.split_once("the part from").unwrap().1).into_iter().take(1) {
         // There is one every 100 pictures, and a seek aims half a second early.
         assert!((0.49..0.61).contains(&(start % (100.0 / 60.0))), "{remarks}");
     }

@@ -19,9 +19,9 @@ const LONGEST_GAP: f64 = 20.0;
 /// The rough tick is off by less than this share.
 const ROUGH_BY: f64 = 0.005;
 
-/// The new pictures that fall on a tick of their own; for each the ticks before it that plainly drew nothing; and how many
-/// came off the beat.
-pub fn count_ticks(pictures: &[Judged], period: f64, frame: Millis) -> (Observation, Vec<u32>, usize) {
+/// The new pictures that fall on a tick of their own; for each the ticks before it that plainly drew nothing; and the share
+/// that came off the beat.
+pub fn count_ticks(pictures: &[Judged], period: f64, frame: Millis) -> (Observation, Vec<u32>, f64) {
     let phases = phases(pictures, period);
     let is_on_the_tick = |at: usize| outside(&pictures[at], period, phases[at]) <= ON_THE_TICK;
     let (mut changes, mut undrawn, mut last) = (Vec::<Change>::new(), Vec::new(), None::<usize>);
@@ -64,25 +64,30 @@ pub fn count_ticks(pictures: &[Judged], period: f64, frame: Millis) -> (Observat
         changes.push(Change { after, time, step, run, frame: None, pose: None });
         last = Some(at);
     }
-    let times = Vec::from_iter(pictures.iter().filter(|picture| picture.is_new).map(|picture| picture.time));
-    let off_the_beat = if is_whole { off_whole_frames(&times, period, frame) } else { times.len() - new.len() };
-    (Observation { changes }, undrawn, off_the_beat)
+    let all = Vec::from_iter((0..pictures.len()).filter(|&at| pictures[at].is_new));
+    let times = Vec::from_iter(all.iter().map(|&at| pictures[at].time));
+    let are_on = if is_whole { on_whole_frames(&times, period, frame) } else { all.iter().map(|&at| is_on_the_tick(at)).collect() };
+    // One that is off the beat counts only in place of one that is on it. Any other is an encoder's mending.
+    let on = Vec::from_iter((0..times.len()).filter(|&nth| are_on[nth]));
+    let off = |pair: &[usize]| (pair[1] - pair[0] - 1).min((((times[pair[1]] - times[pair[0]]) / period + 0.4) as usize).saturating_sub(1));
+    let off = on.windows(2).map(off).sum::<usize>();
+    (Observation { changes }, undrawn, off as f64 / (on.len() + off).max(1) as f64)
 }
 
 /// Where a tick is whole frames, a phase between two of them would excuse either. So each picture is held against the
 /// last that was on the beat, which moves only if the next few follow it.
-fn off_whole_frames(times: &[f64], period: f64, frame: Millis) -> usize {
+fn on_whole_frames(times: &[f64], period: f64, frame: Millis) -> Vec<bool> {
     const FOLLOWING: usize = 4;
     let agree = |a: f64, b: f64| ((a - b) / frame.0).round() % (period / frame.0).round() == 0.0;
-    let (mut beat, mut off) = (None, 0);
+    let (mut beat, mut are_on) = (None, Vec::new());
     for (nth, &time) in times.iter().enumerate() {
         let is_on = beat.is_some_and(|beat| agree(time, beat));
-        off += usize::from(beat.is_some() && !is_on);
+        are_on.push(is_on);
         if is_on || times[nth..].iter().take(1 + FOLLOWING).all(|&later| agree(later, time)) {
             beat = Some(time);
         }
     }
-    off
+    are_on
 }
 
 /// So nearly that fewer than one hold in twenty has another length.

@@ -147,10 +147,10 @@ fn measure_by(
         return Err(failure(NoUpdates::OnlyASprite));
     }
     let pictures: Vec<Judged> = judged().copied().collect();
-    let (observation, undrawn, off_the_beat) = counting::count_ticks(&pictures, rough, frame);
+    let (observation, undrawn, late) = counting::count_ticks(&pictures, rough, frame);
     // Where only a part moves, a tick may simply have had nothing to draw.
     let stalls = undrawn.iter().filter(|&&ticks| ticks > 0 && is_whole_scene).count();
-    let uneven = (off_the_beat + stalls) as f64 / new as f64;
+    let uneven = (late + stalls as f64 / new as f64).min(1.0);
     // A game's loop has no timer of its own that could reset.
     let fit = period::fit(
         &observation,
@@ -200,7 +200,7 @@ mod tests {
             let [after, time] = [nth, nth + 1].map(|nth| frame * f64::from(nth));
             let is_new = |period: f64| ((after.0 + 1.0) / period).floor() < ((time.0 + 1.0) / period).floor();
             let [overall, peak] = [is_new(large), is_new(small)].map(|is_new| Some(f32::from(is_new)));
-            FrameDifference { after, time, overall, peak, stepping: 0.1, gliding: 0.0 }
+            FrameDifference { after, time, overall, peak, stepping: 0.1, gliding: 0.0, scrolled: 0.0 }
         };
         let assumptions = Assumptions::new(None, Timer::Auto, false);
         measure(&Vec::from_iter((0..600).map(difference)), 1.0, frame, assumptions).unwrap().period

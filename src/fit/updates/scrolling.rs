@@ -13,15 +13,15 @@ const FEWEST_STEPS: usize = 12;
 const LONGEST_STALL: Millis = Millis(200.0);
 
 /// Each step of the ground with the frames since the last, where it keeps moving.
-fn steps(differences: &[FrameDifference], frame: Millis) -> Vec<(f64, &FrameDifference)> {
-    let moved = Vec::from_iter(differences.iter().filter(|picture| picture.scrolled >= PLAIN_STEP));
+fn steps(differences: &[FrameDifference], frame: Millis, least: f32) -> Vec<(f64, &FrameDifference)> {
+    let moved = Vec::from_iter(differences.iter().filter(|picture| picture.scrolled >= least));
     let near = moved.windows(2).filter(|pair| pair[1].time - pair[0].time <= LONGEST_STALL);
     near.map(|pair| (((pair[1].time - pair[0].time) / frame).round(), pair[1])).collect()
 }
 
 /// Whether the ground makes up for each longer wait with a longer step, as it does when the recorder misses pictures.
 pub fn makes_up_for_waits(differences: &[FrameDifference], frame: Millis) -> bool {
-    let steps = steps(differences, frame);
+    let steps = steps(differences, frame, PLAIN_STEP);
     let shortest = quantile(steps.iter().map(|step| step.0), 1.0 - MOST).unwrap_or(0.0);
     let sizes = |is_late: bool| {
         Vec::from_iter(
@@ -34,17 +34,18 @@ pub fn makes_up_for_waits(differences: &[FrameDifference], frame: Millis) -> boo
 
 /// The times of the ground's steps.
 pub fn times(differences: &[FrameDifference], frame: Millis) -> impl Iterator<Item = Millis> {
-    steps(differences, frame).into_iter().map(|step| step.1.time)
+    steps(differences, frame, PLAIN_STEP).into_iter().map(|step| step.1.time)
 }
 
 /// The share of the time for which the ground stalls, by more than any steady rate of updates would have it.
 pub fn stalled(differences: &[FrameDifference], frame: Millis) -> f64 {
     // Slower than two pixels a step, it may rest only because it is drawn at whole pixels.
-    let steps = steps(differences, frame);
-    if median(steps.iter().map(|step| step.1.scrolled.into())) < Some(2.0 * f64::from(PLAIN_STEP)) {
+    let size = median(steps(differences, frame, PLAIN_STEP).iter().map(|step| step.1.scrolled.into())).unwrap_or(0.0);
+    if size < 2.0 * f64::from(PLAIN_STEP) {
         return 0.0;
     }
-
+    // An encoder spills a part of a step into a stall.
+    let steps = steps(differences, frame, (size / DOUBLE) as f32);
     let usual = median(steps.iter().map(|step| step.0)).unwrap_or(0.0);
     let lost = Vec::from_iter(steps.iter().map(|step| step.0 - usual).filter(|&lost| lost >= 2.0));
     if 2 * lost.len() < FEWEST_STEPS {
