@@ -1,5 +1,6 @@
 //! From each recording's measurement to the job's findings.
 
+use super::compare::Comparison;
 use super::findings::{Findings, RecordingFindings};
 use super::measurement::Measurement;
 use super::{joint, remarks, verdict};
@@ -11,12 +12,13 @@ pub fn needs_updates(job: &Job) -> bool {
     job.claims.iter().any(|claim| matches!(claim.assertion, Assertion::Update { .. } | Assertion::Model(_)))
 }
 
-pub fn conclude(job: &Job, all: Vec<Measurement>) -> Findings {
-    let joint = joint::join(&all);
-    Findings {
+/// With what each claim that is a comparison found.
+pub fn conclude(job: &Job, all: Vec<Measurement>) -> (Findings, Vec<Comparison>) {
+    let (joint, mut comparisons) = (joint::join(&all), Vec::new());
+    let findings = Findings {
         title: job.title.clone(),
         note: job.note.clone(),
-        claims: job.claims.iter().map(|claim| verdict::judge(claim, &all, &joint)).collect(),
+        claims: job.claims.iter().map(|claim| verdict::judge(claim, &all, &joint, &mut comparisons)).collect(),
         remarks: remarks::remarks(&all, &joint),
         recordings: all
             .into_iter()
@@ -25,5 +27,6 @@ pub fn conclude(job: &Job, all: Vec<Measurement>) -> Findings {
         period: joint.period,
         also_fits: joint.also_fits,
         narrowing: joint.narrowing,
-    }
+    };
+    (findings, comparisons)
 }

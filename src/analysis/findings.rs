@@ -8,7 +8,9 @@ use crate::job::claim::Measure;
 use crate::job::recording::Recording;
 use crate::timing::{Change, Drift, Hold, Leg, Observation, SetAside, Verdict};
 use crate::vision::index::BestMatch;
+use crate::vision::overview::Overview;
 use image::{RgbImage, RgbaImage};
+use std::sync::Arc;
 
 #[derive(Clone, Debug)]
 pub struct Findings {
@@ -52,6 +54,8 @@ pub struct RecordingFindings {
     pub stretches: Vec<Stretch>,
     pub once: Once,
     pub travel: Travel,
+    /// Of one side of a comparison.
+    pub overview: Option<Arc<Overview>>,
     /// How often the game makes a new picture. `None` for a CSV.
     pub updates: Option<Result<Updates, NoUpdates>>,
     pub doubt: Option<ClockDoubt>,
@@ -265,7 +269,9 @@ impl RecordingFindings {
     /// How long the subject takes to play once. That covers each of its actions that is played as often as any.
     pub fn length(&self) -> Option<Bounds> {
         let main = self.once.actions.first()?;
-        let ties = self.once.actions.iter().filter(|other| other.subject.is_some() && (other.subject, other.plays.len()) == (main.subject, main.plays.len()));
+        let ties = self.once.actions.iter().filter(|other| {
+            other.subject.is_some() && (other.subject, other.plays.len()) == (main.subject, main.plays.len())
+        });
         Some(ties.fold(main.length, |all, other| all.hull(other.length)))
     }
 

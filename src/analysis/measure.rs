@@ -10,6 +10,7 @@ use crate::footage::excerpt::Excerpt;
 use crate::job::recording::{InputKind, Recording};
 use crate::timing::csv::CsvRows;
 use crate::vision::{self, Scope};
+use std::sync::Arc;
 
 /// What is the same for every part of a recording, and costs a reading of its files.
 pub struct Prepared {
@@ -43,10 +44,14 @@ pub fn measure(recording: &Recording, Prepared { known, hash }: &Prepared, run: 
             region: settings.region,
             ignore: &settings.ignore,
             art: &known.art,
+            // A point picks one subject, and not the scene.
+            keeps_overview: recording.is_compared && settings.at.is_none(),
         };
         let progress = |share| (run.progress)(&recording.name, share);
-        let seen = vision::look(&recording.path, scope, settings.at, hash, run.cache, &progress)?;
-        let blank = pacing::with_updates(Measurement::blank(recording, hash.clone()).with_footage(&seen.index), &seen);
+        let mut seen = vision::look(&recording.path, scope, settings.at, hash, run.cache, &progress)?;
+        let mut blank =
+            pacing::with_updates(Measurement::blank(recording, hash.clone()).with_footage(&seen.index), &seen);
+        blank.found.overview = seen.index.overview.take().map(Arc::new);
         match seen.index.matches.is_empty() {
             false => recognised::measure(blank, &seen, &known.art),
             true if is_ambiguous => return Err(which_animation("none of the art is at the place given")),

@@ -42,6 +42,7 @@ impl Measurement {
             frame: Rate::SIXTY.frame(),
             subjects: vec![animation],
             glimpsed: false,
+            overview: None,
             once: Default::default(),
             travel: Default::default(),
             unmeasured: None,

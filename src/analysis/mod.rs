@@ -26,12 +26,14 @@ use crate::base::Result;
 use crate::job::Job;
 
 use crate::job::recording::Recording;
+use compare::Comparison;
 use findings::{Findings, RecordingFindings};
 
 use measure::Prepared;
 use run::RunOptions;
 
-pub fn analyze(job: &Job, run: RunOptions) -> Result<Findings> {
+/// With what each claim that is a comparison found.
+pub fn analyze(job: &Job, run: RunOptions) -> Result<(Findings, Vec<Comparison>)> {
     let measured = |(nth, recording)| {
         run.in_part(nth, job.recordings.len(), |run| measure::measure(recording, &Prepared::new(recording)?, run))
     };
@@ -40,8 +42,8 @@ pub fn analyze(job: &Job, run: RunOptions) -> Result<Findings> {
 }
 
 /// The same, reading no more than it takes to decide every claim.
-pub fn analyze_quickly(job: &Job, run: RunOptions) -> Result<Findings> {
-    quick::decide(job, run)?.map_or_else(|| analyze(job, run), Ok)
+pub fn analyze_quickly(job: &Job, run: RunOptions) -> Result<(Findings, Vec<Comparison>)> {
+    quick::decide(job, run)?.map_or_else(|| analyze(job, run), |findings| Ok((findings, Vec::new())))
 }
 
 /// One recording alone, with no claims: its findings for each animation that could be meant, the clearest first.

@@ -52,7 +52,11 @@ pub fn measure(Seen { index, pointed, chosen, .. }: &Seen, subject: Option<usize
     };
     let action = |own: Vec<usize>| {
         let out_of_step = if own.len() > 1 { OUT_OF_STEP_TWICE } else { OUT_OF_STEP };
-        Action { length: pooled(own.iter().map(|&nth| length(&plays[nth], out_of_step)).collect()), subject: plays[own[0]].subjects.first().map(|&first| subjects[first].identity), plays: own }
+        Action {
+            length: pooled(own.iter().map(|&nth| length(&plays[nth], out_of_step)).collect()),
+            subject: plays[own[0]].subjects.first().map(|&first| subjects[first].identity),
+            plays: own,
+        }
     };
     Once { all: plays.iter().map(listed).collect(), actions: meant.into_iter().map(action).collect() }
 }

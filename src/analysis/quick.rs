@@ -27,12 +27,13 @@ const SHORTEST_SAMPLE: Millis = Millis(3000.0);
 /// `None` where only reading it all will do.
 pub fn decide(job: &Job, run: RunOptions) -> Result<Option<Findings>> {
     let extents: Vec<Option<[Millis; 2]>> = job.recordings.iter().map(extent).collect::<Result<_>>()?;
-    // What plays once, or travels, may do so anywhere.
-    if job
-        .claims
-        .iter()
-        .any(|claim| matches!(claim.assertion, Assertion::Measure { of: Measure::Length | Measure::Speed, .. }))
-    {
+    // Something may play once, travel or drift anywhere.
+    if job.claims.iter().any(|claim| {
+        matches!(
+            claim.assertion,
+            Assertion::Measure { of: Measure::Length | Measure::Speed, .. } | Assertion::Comparison { .. }
+        )
+    }) {
         return Ok(None);
     }
     let mut prepared: Vec<Prepared> = Vec::new();
@@ -51,7 +52,7 @@ pub fn decide(job: &Job, run: RunOptions) -> Result<Option<Findings>> {
         let each = job.recordings.iter().zip(&extents).zip(&prepared);
         let parts =
             each.map(|((recording, &extent), prepared)| measure(&part(recording, extent, 0.5, length)?, prepared, run));
-        let mut answer = conclude(job, parts.collect::<Result<_>>()?);
+        let mut answer = conclude(job, parts.collect::<Result<_>>()?).0;
         if !is_decided(&answer) {
             continue;
         }

@@ -107,7 +107,9 @@ impl Analysis {
         for claim in &self.claims {
             job.claims.push(claim.about(&job.recordings)?);
         }
-        analysis::analyze(&job, RunOptions { cache: None, progress: &|_, _| {} }).map(Outcome::new)
+        job.mark_compared();
+        analysis::analyze(&job, RunOptions { cache: None, progress: &|_, _| {} })
+            .map(|(findings, _)| Outcome::new(findings))
     }
 
     fn all_inputs(&self) -> Vec<(JobInput, Settings)> {

@@ -37,10 +37,28 @@ pub fn write_file(path: &Path, contents: &[u8]) -> Result<()> {
 
 /// Writes a file that must not exist yet.
 pub fn create_file(path: &Path, contents: &[u8]) -> Result<()> {
-    if path.symlink_metadata().is_ok() {
-        return Err(Error::io("it exists already", "edit it, or move it away first").in_file(path));
-    }
+    check_new(path)?;
     write_file(path, contents)
+}
+
+pub fn check_new(path: &Path) -> Result<()> {
+    match path.symlink_metadata() {
+        Ok(_) => Err(Error::io("it exists already", "edit it, or move it away first").in_file(path)),
+        Err(_) => Ok(()),
+    }
+}
+
+/// The same for one that is too large to hold. `write` is given another path beside it, which then takes its name.
+pub fn write_by(path: &Path, write: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    fs::create_dir_all(folder).map_err(failed(path))?;
+    let scratch = tempfile::Builder::new()
+        .prefix(".tickfit")
+        .make_in(folder, |path| File::create_new(path))
+        .map_err(failed(path))?
+        .into_temp_path();
+    write(&scratch).map_err(|error| error.in_file(path))?;
+    scratch.persist_noclobber(path).map_err(|error| failed(path)(error.error))
 }
 
 /// Writes a set of files into `folder`, in place of the last set of the same `kind` (such as "report").

@@ -8,6 +8,7 @@ use crate::job::claim::Claim;
 use crate::job::folder;
 use crate::job::inputs::{self, JobInput};
 use crate::job::settings::Settings;
+use crate::report::comparison::Compared;
 use crate::report::{self, json, posting, summary};
 use crate::timing::csv;
 use std::io::IsTerminal;
@@ -80,18 +81,22 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let given = args.paths.iter().map(|path| Ok((job_input(path)?, args.settings.clone())));
     let job = inputs::job_of(&given.collect::<Result<Vec<_>>>()?, claims)?;
     let analyze = if args.quick { analysis::analyze_quickly } else { analysis::analyze };
-    let mut findings = args.reporting.caching.with_progress(|run| analyze(&job, run))?;
+    let (mut findings, mut comparisons) = args.reporting.caching.with_progress(|run| analyze(&job, run))?;
     findings.recordings.iter().for_each(terminal::warn_about);
     print(&if args.reporting.format.json {
         json::result(&findings)
+    } else if let Some(only) = report::only_comparison(&findings, &comparisons) {
+        Compared::new(only).summary(terminal::abilities()) + &summary::claims(&findings, terminal::abilities())
     } else {
         summary::render(&findings, terminal::abilities())
     })?;
 
     let paths = args.paths.iter().map(|path| if is_stdin(path) { "-".to_owned() } else { posting::shell_name(path) });
     let command = report::command(&[paths.collect(), args.settings.words(""), flags].concat());
-    findings.recordings.iter_mut().for_each(|found| posting::redact(found, args.reporting.whole_frames));
-    args.reporting.write(report_name(&args.paths), &args.paths, |folder| report::write(folder, &findings, &command))?;
+    posting::redact(&mut findings.recordings, &mut comparisons, args.reporting.whole_frames);
+    args.reporting.write(report_name(&args.paths), &args.paths, |folder| {
+        report::write(folder, &findings, &comparisons, &command)
+    })?;
     Ok(ExitCode::SUCCESS)
 }
 

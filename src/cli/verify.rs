@@ -129,11 +129,13 @@ fn check_all(tasks: &[Task], reporting: &Reporting, run: RunOptions) -> Vec<Veri
 fn check(task: &Task, reporting: &Reporting, run: RunOptions) -> Result<Checked> {
     task.searched.clone()?;
     let paths = std::slice::from_ref(&task.folder);
-    let mut findings = analysis::analyze(&inputs::job(paths, &Settings::default(), Vec::new())?, run)?;
+    let (mut findings, mut comparisons) =
+        analysis::analyze(&inputs::job(paths, &Settings::default(), Vec::new())?, run)?;
     let folder = reporting.folder().map(|out| report::subfolder(&out, &task.name, paths)).transpose()?;
     if let Some(folder) = &folder {
-        findings.recordings.iter_mut().for_each(|found| posting::redact(found, reporting.whole_frames));
-        report::write(folder, &findings, &report::command(&[posting::shell_name(&task.folder)]))?;
+        posting::redact(&mut findings.recordings, &mut comparisons, reporting.whole_frames);
+        report::write(folder, &findings, &comparisons, &report::command(&[posting::shell_name(&task.folder)]))?;
     }
-    Ok(Checked::new(findings, folder.map(|folder| folder::own_name(&folder).to_string_lossy().into_owned())))
+    let headline = report::only_comparison(&findings, &comparisons).and_then(|only| only.headline());
+    Ok(Checked::new(findings, headline, folder.map(|folder| folder::own_name(&folder).to_string_lossy().into_owned())))
 }

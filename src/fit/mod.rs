@@ -15,6 +15,7 @@ mod lag_frames;
 mod pace;
 pub mod period;
 pub mod plan;
+pub mod scene;
 pub mod speed;
 mod steps;
 pub mod timer;

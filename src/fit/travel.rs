@@ -38,8 +38,9 @@ pub fn legs(path: &Path, frame: Millis, pixels: f64, kept: usize) -> Vec<(Range<
         }
         let place = |nth: usize| first + (end - first) * nth / PLACES;
         let spans = (0..PLACES).flat_map(|from| (from + 1..=PLACES).map(move |to| place(from)..place(to)));
-        let tried =
-            spans.filter_map(|span| Some((speed(&path[span.clone()], span.len().div_ceil(TRIED) | 1, frame, pixels)?, span)));
+        let tried = spans.filter_map(|span| {
+            Some((speed(&path[span.clone()], span.len().div_ceil(TRIED) | 1, frame, pixels)?, span))
+        });
         let best = tried.min_by(|a, b| (a.0.width() / a.0.estimate).total_cmp(&(b.0.width() / b.0.estimate)));
         match best.and_then(|(_, span)| Some((speed(&path[span.clone()], 1, frame, pixels)?, span))) {
             Some((speed, span)) => {

@@ -4,6 +4,7 @@ mod blanks;
 mod cadence;
 mod container;
 mod converter;
+pub mod encoder;
 pub mod excerpt;
 mod frames;
 mod images;

@@ -60,6 +60,7 @@ pub fn job_of(inputs: &[(JobInput, Settings)], claims: Vec<Claim>) -> Result<Job
     }
     whole.recordings.iter().try_for_each(|recording| settings::check(&recording.settings))?;
     tell_apart(&mut whole.recordings);
+    whole.mark_compared();
     Ok(whole)
 }
 

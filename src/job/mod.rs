@@ -20,3 +20,14 @@ pub struct Job {
     pub recordings: Vec<Recording>,
     pub claims: Vec<Claim>,
 }
+
+impl Job {
+    /// To be called once it has all its claims.
+    pub fn mark_compared(&mut self) {
+        for claim in &self.claims {
+            if let claim::Assertion::Comparison { original, port, .. } = claim.assertion {
+                [original, port].into_iter().for_each(|side| self.recordings[side].is_compared = true);
+            }
+        }
+    }
+}

@@ -16,6 +16,8 @@ pub struct Recording {
     pub path: PathBuf,
     pub kind: InputKind,
     pub settings: Settings,
+    /// It is one side of a comparison.
+    pub is_compared: bool,
     /// A CSV that is in no file, in which case `path` only names it in errors.
     pub held: Option<Arc<[u8]>>,
 }
@@ -46,6 +48,7 @@ impl Recording {
             path,
             kind,
             settings,
+            is_compared: false,
             held: None,
         })
     }
@@ -57,6 +60,7 @@ impl Recording {
             name,
             kind: InputKind::Csv,
             settings: Settings::default(),
+            is_compared: false,
             held: Some(csv),
         }
     }

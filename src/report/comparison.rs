@@ -1,15 +1,18 @@
 //! A comparison as people and scripts read it.
 
 use super::names::VERSION;
+use super::page::ClaimView;
 use super::player::Show;
 use super::plot::figure::Figure;
 use super::summary::{BOLD, Terminal};
 use super::{json, page, picture, plot, wording};
-use crate::analysis::compare;
+use crate::analysis::compare::Comparison;
 use crate::analysis::compare::align::{Difference, Pair};
 use crate::analysis::compare::cycle::Stay;
-use crate::analysis::compare::loops::{Comparison, Twins};
-use crate::analysis::findings::RecordingFindings;
+use crate::analysis::compare::loops::Twins;
+use crate::analysis::compare::scene::Departure;
+use crate::analysis::findings::{Judgement, RecordingFindings};
+use crate::base::output::NamedFile;
 use crate::base::{Result, output, text};
 use askama::Template;
 use clap::builder::styling::Style;
@@ -20,11 +23,9 @@ const STEM: &str = "comparison";
 const ROLES: [&str; 2] = ["Original", "Port"];
 
 pub struct Compared<'a> {
-    /// Every animation of the original, then of the port.
-    all: [&'a [RecordingFindings]; 2],
-    /// The surest pair.
+    comparison: &'a Comparison,
+    /// With the subjects of the surest pair.
     sides: [&'a RecordingFindings; 2],
-    comparison: Comparison,
 }
 
 #[derive(Template)]
@@ -39,7 +40,10 @@ struct ComparisonPage<'a> {
     remarks: Vec<String>,
     warnings: Vec<String>,
     show: Option<Show>,
+    drift: Option<Plot>,
     plot: Option<Plot>,
+    claims: Vec<ClaimView>,
+    is_by_looks: bool,
     twins: Vec<TwinRow>,
     rows: Vec<PoseRow>,
     sides: Vec<SideView<'a>>,
@@ -47,7 +51,7 @@ struct ComparisonPage<'a> {
 }
 
 struct Plot {
-    stem: &'static str,
+    stem: String,
     description: String,
     wide_url: String,
     narrow_url: String,
@@ -80,16 +84,14 @@ struct SideView<'a> {
 }
 
 impl<'a> Compared<'a> {
-    pub fn new(original: &'a [RecordingFindings], port: &'a [RecordingFindings]) -> Self {
-        let comparison = compare::compare(&Vec::from_iter(original), &Vec::from_iter(port));
-        let [ours, theirs] = comparison.twins.first().map_or([0, 0], |twins| twins.sides);
-        Self { all: [original, port], sides: [&original[ours], &port[theirs]], comparison }
+    pub fn new(comparison: &'a Comparison) -> Self {
+        Self { comparison, sides: comparison.sides() }
     }
 
     /// Each pair of animations that were found in pictures.
     fn twins(&self) -> impl Iterator<Item = ([&'a RecordingFindings; 2], &Twins)> {
-        let both = |twins: &Twins| [0, 1].map(|side| &self.all[side][twins.sides[side]]);
-        let all = self.comparison.twins.iter().map(move |twins| (both(twins), twins));
+        let both = |twins: &Twins| [0, 1].map(|side| &self.comparison.all[side][twins.sides[side]]);
+        let all = self.comparison.of_loops.twins.iter().map(move |twins| (both(twins), twins));
         all.filter(|(both, _)| both.iter().all(|found| found.subject().region.is_some()))
     }
 
@@ -100,7 +102,7 @@ impl<'a> Compared<'a> {
     }
 
     fn updates(&self) -> Option<String> {
-        let ratio = compare::update_ratio(self.sides)?;
+        let ratio = self.comparison.update_ratio()?;
         let [original, port] = self
             .sides
             .map(|found| found.updates().map_or_else(String::new, |updates| wording::update_rate(updates.period)));
@@ -164,34 +166,70 @@ impl<'a> Compared<'a> {
         let poses = self.pairs().map(|(pair, [original, port])| {
             json!({"original": stay(original), "port": stay(port), "difference": pair.difference})
         });
+        let scene = self.comparison.scene.as_ref().map(|scene| {
+            let listed =
+                |all: &[Departure]| {
+                    Value::from_iter(all.iter().map(
+                        |each| json!({"original_ms": each.original, "port_ms": each.port, "behind_ms": each.behind}),
+                    ))
+                };
+            let spans = |side: usize| {
+                Value::from_iter(
+                    scene.unmatched[side]
+                        .iter()
+                        .map(|span| json!({"from_ms": span.0.tidied(), "to_ms": span.1.tidied()})),
+                )
+            };
+            json!({
+                "ratio": scene.ratio,
+                "drift_ms": scene.drift,
+                "departures": listed(&scene.departures),
+                "waits": listed(&scene.waits),
+                "unmatched": {"original": spans(0), "port": spans(1)},
+            })
+        });
         json::document(&json!({
             "format": json::FORMAT,
             "version": VERSION,
-            "ratio": self.comparison.ratio.as_ref().ok(),
-            "no_ratio": self.comparison.ratio.as_ref().err(),
-            "update_ratio": compare::update_ratio(self.sides),
+            "ratio": self.comparison.of_loops.ratio.as_ref().ok(),
+            "no_ratio": self.comparison.of_loops.ratio.as_ref().err(),
+            "length_ratio": self.comparison.length_ratio(),
+            "travel_ratio": self.comparison.travel,
+            "scene": scene,
+            "verdict": self.comparison.outcome(),
+            "left_out": self.comparison.left_out(),
+            "update_ratio": self.comparison.update_ratio(),
             "original": side(self.sides[0]),
             "port": side(self.sides[1]),
             "pairs": self.twins().map(|([original, port], twins)| {
                 json!({"original": original.subject().region, "port": port.subject().region, "ratio": twins.ratio})
             }).collect::<Value>(),
             "poses": poses.collect::<Value>(),
-            "ambiguous": self.comparison.loops.as_ref().is_some_and(|loops| loops.alignment.ambiguous),
+            "ambiguous": self.comparison.of_loops.loops.as_ref().is_some_and(|loops| loops.alignment.ambiguous),
         }))
     }
 
-    /// Writes index.html, result.json and the plot. `command` is what reproduces them.
+    /// Writes index.html, result.json and the plots. `command` is what reproduces them.
     pub fn write(&self, folder: &Path, command: &str) -> Result<()> {
-        let figure = self.figure();
-        let page = page::rendered(&self.page(figure.as_ref(), command))?;
-        let texts = [("result.json", self.json()), ("index.html", page)];
-        let plots = figure.map(|figure| figure.files(STEM)).transpose()?.into_iter().flatten();
-        let files: Vec<_> = plots.chain(texts.map(|(name, text)| (name.to_owned(), text.into_bytes()))).collect();
+        let mut files = self.files("", &[], command)?;
+        files.insert(0, ("result.json".to_owned(), self.json().into_bytes()));
         output::write_folder(folder, STEM, &files)
+    }
+
+    /// The plots, and last the page. With a `suffix` to their names, that is not the index.
+    pub fn files(&self, suffix: &str, claims: &[Judgement], command: &str) -> Result<Vec<NamedFile>> {
+        let figures = [("drift", plot::drift::figure(self.comparison)), (STEM, self.figure())];
+        let figures = figures.map(|(stem, figure)| figure.map(|figure| (format!("{stem}{suffix}"), figure)));
+        let plots = figures.each_ref().map(|each| each.as_ref().map(|(stem, figure)| Plot::new(stem, figure)));
+        let page = page::rendered(&self.page(plots, claims, command))?;
+        let drawn: Vec<_> = figures.iter().flatten().map(|(stem, figure)| figure.files(stem)).collect::<Result<_>>()?;
+        let name = if suffix.is_empty() { "index.html".to_owned() } else { format!("{STEM}{suffix}.html") };
+        Ok(drawn.into_iter().flatten().chain([(name, page.into_bytes())]).collect())
     }
 
     fn pairs(&self) -> impl Iterator<Item = (Pair, [Option<Stay>; 2])> {
         self.comparison
+            .of_loops
             .loops
             .iter()
             .flat_map(|loops| loops.alignment.pairs.iter().map(|&pair| (pair, loops.stays(pair))))
@@ -199,13 +237,17 @@ impl<'a> Compared<'a> {
 
     fn figure(&self) -> Option<Figure> {
         let names = self.sides.map(|found| found.recording.name.as_str());
-        let (loops, ratio) = (self.comparison.loops.as_ref()?, self.comparison.twins.first()?.ratio);
-        Some(plot::comparison::figure(&self.comparison.headline()?, names, loops, ratio))
+        let (loops, ratio) = (self.comparison.of_loops.loops.as_ref()?, self.comparison.of_loops.twins.first()?.ratio);
+        Some(plot::comparison::figure(&self.comparison.of_loops.headline()?, names, loops, ratio))
     }
 
-    fn page<'p>(&'p self, figure: Option<&Figure>, command: &'p str) -> ComparisonPage<'p> {
+    fn page<'p>(
+        &'p self,
+        [drift, plot]: [Option<Plot>; 2],
+        claims: &[Judgement],
+        command: &'p str,
+    ) -> ComparisonPage<'p> {
         let [original, port] = self.sides.map(|found| text::plain(&found.recording.name));
-        let url = |svg: String| picture::embedded("image/svg+xml", svg.as_bytes());
         let warnings = self.sides.iter().flat_map(|found| {
             found.warnings.iter().map(|warning| text::plain(&format!("{}: {warning}", found.recording.name)))
         });
@@ -226,22 +268,28 @@ impl<'a> Compared<'a> {
         ComparisonPage {
             title: format!("{port} against {original}"),
             answer: self.comparison.headline().or_else(|| self.update_headline()),
-            has_ratio: self.comparison.ratio.is_ok(),
+            has_ratio: !self.comparison.measures().is_empty(),
             about: text::plain(&self.comparison.about()),
             remarks: self.updates().into_iter().chain(self.comparison.remarks()).collect(),
             warnings: warnings.collect(),
-            plot: figure.map(|figure| Plot {
-                stem: STEM,
-                description: format!("{} The two timelines and their drift.", figure.title),
-                wide_url: url(figure.svg()),
-                narrow_url: url(figure.narrow_svg()),
-            }),
-            show: self.comparison.loops.as_ref().and_then(|loops| Show::from_twins(self.sides, loops)),
+            drift,
+            plot,
+            claims: claims.iter().map(ClaimView::new).collect(),
+            is_by_looks: self.comparison.of_loops.loops.as_ref().is_some_and(|loops| loops.alignment.is_by_looks),
+            show: self.comparison.of_loops.loops.as_ref().and_then(|loops| Show::from_twins(self.sides, loops)),
             twins: self.twin_rows(),
             rows: rows.collect(),
             sides: sides.collect(),
             command,
         }
+    }
+}
+
+impl Plot {
+    fn new(stem: &str, figure: &Figure) -> Self {
+        let url = |svg: String| picture::embedded("image/svg+xml", svg.as_bytes());
+        let description = text::plain(&format!("{} {}", figure.title, figure.subtitle));
+        Self { stem: stem.to_owned(), description, wide_url: url(figure.svg()), narrow_url: url(figure.narrow_svg()) }
     }
 }
 
@@ -256,7 +304,9 @@ impl PoseCell {
 /// Ticks and periods play no part in a comparison, so they are left out.
 fn facts(found: &RecordingFindings) -> Vec<(&'static str, String)> {
     let mut facts = wording::facts(found);
-    facts.retain(|(label, _)| ["Evidence", "Updates", "Region", "Loop", "Set aside"].contains(label));
+    facts.retain(|(label, _)| {
+        ["Evidence", "Updates", "Region", "Loop", "Plays once", "Travels", "Set aside"].contains(label)
+    });
     facts
 }
 

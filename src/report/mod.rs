@@ -12,31 +12,59 @@ mod picture;
 mod player;
 pub mod plot;
 pub mod posting;
+mod stills;
 pub mod suite;
 pub mod summary;
+pub mod video;
 pub mod wording;
 
+use crate::analysis::compare::Comparison;
 use crate::analysis::findings::Findings;
 use crate::base::output::{self, NamedFile};
 use crate::base::{Error, Result};
 use crate::timing::csv;
+use comparison::Compared;
 use figures::Figures;
 use names::numbered;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
+/// Comparisons past this many get no page of their own.
+const MOST_COMPARED: usize = 8;
+
 /// Writes index.html, result.json, summary.md, the events and the plots. `command` is what reproduces them.
-pub fn write(folder: &Path, findings: &Findings, command: &str) -> Result<()> {
+pub fn write(folder: &Path, findings: &Findings, comparisons: &[Comparison], command: &str) -> Result<()> {
     refuse_to_replace_an_input(folder, findings)?;
+    if let Some(only) = only_comparison(findings, comparisons) {
+        let files = [data_files(findings), Compared::new(only).files("", &findings.claims, command)?].concat();
+        return output::write_folder(folder, "report", &files);
+    }
+    let pages = (1..)
+        .zip(comparisons.iter().take(MOST_COMPARED))
+        .map(|(nth, each)| Compared::new(each).files(&format!("-{nth}"), &[], command));
+    let pages = pages.collect::<Result<Vec<_>>>()?.concat();
     let (figures, data) = rayon::join(|| Figures::new(findings), || data_files(findings));
     let figures = figures?;
-    let names: Vec<&str> = data.iter().map(|(name, _)| name.as_str()).collect();
+    let names: Vec<&str> = data
+        .iter()
+        .chain(pages.iter().filter(|file| file.0.ends_with(".html")))
+        .map(|(name, _)| name.as_str())
+        .collect();
     let markdown = case::markdown(findings, command);
     let page = page::render(findings, &figures, &names, command, &markdown)?;
     let texts = [("summary.md", markdown), ("index.html", page)];
     // The page goes last, and stands alone, so that an interrupted run leaves the last one whole.
-    let files = figures.into_files().chain(data).chain(texts.map(|(name, text)| (name.to_owned(), text.into_bytes())));
+    let files = figures
+        .into_files()
+        .chain(data)
+        .chain(pages)
+        .chain(texts.map(|(name, text)| (name.to_owned(), text.into_bytes())));
     output::write_folder(folder, "report", &files.collect::<Vec<_>>())
+}
+
+/// The comparison that every claim is about, if there is one. A period of its two sides together means nothing.
+pub fn only_comparison<'a>(findings: &Findings, comparisons: &'a [Comparison]) -> Option<&'a Comparison> {
+    comparisons.first().filter(|_| comparisons.len() == findings.claims.len() && findings.recordings.len() == 2)
 }
 
 fn data_files(findings: &Findings) -> Vec<NamedFile> {

@@ -90,16 +90,10 @@ impl Show {
     /// An original and its port, both started on a matching pose.
     pub fn from_twins(sides: [&RecordingFindings; 2], loops: &Loops) -> Option<Self> {
         let [original, port] = [&loops.original, &loops.port];
-        let starts = loops.start()?;
-        let lap = (0..8).find(|lap| {
-            [original, port]
-                .iter()
-                .zip(starts)
-                .all(|(side, start)| side.time_of(start + lap * side.stays.len() as u64).is_some())
-        })?;
+        let starts = loops.first_seen_by_both()?;
         let reel = |side: usize, name: &str, style| {
             let cycle = [original, port][side];
-            let first = starts[side] + lap * cycle.stays.len() as u64;
+            let first = starts[side];
             let (start, changes) = (cycle.time_of(first)?, cycle.changes.iter().filter(|change| change.step >= first));
             Some(Strip::new(
                 name,

@@ -1,5 +1,6 @@
 //! A report is made to be posted, so it gives away neither the user's folders nor what else was on their screen.
 
+use crate::analysis::compare::Comparison;
 use crate::analysis::findings::RecordingFindings;
 use crate::base::{Region, text};
 use crate::job::folder;
@@ -13,8 +14,13 @@ const LEAST_CELL: u32 = 12;
 /// What was measured is shown with this share of its size all round.
 const SURROUNDINGS: u32 = 4;
 
-/// Ignored parts are black already. With `whole_frames`, nothing else of the picture is hidden.
-pub fn redact(found: &mut RecordingFindings, whole_frames: bool) {
+/// Ignored parts are black already. With `whole_frames`, nothing else of a picture is hidden.
+pub fn redact(recordings: &mut [RecordingFindings], comparisons: &mut [Comparison], whole_frames: bool) {
+    let compared = comparisons.iter_mut().flat_map(|comparison| &mut comparison.all).flatten();
+    recordings.iter_mut().chain(compared).for_each(|found| redact_one(found, whole_frames));
+}
+
+fn redact_one(found: &mut RecordingFindings, whole_frames: bool) {
     found.recording.typed.clone_from(&found.recording.name);
     let picked = found.once.actions.first().map_or(&[][..], |action| &action.plays);
     // A line of chat plays once too.

@@ -1,5 +1,6 @@
 //! The outcome of `verify`: as a summary, as JSON, as JUnit XML and as the index page.
 
+use super::case;
 use super::page::{self, ClaimView};
 use super::summary::{BAD, BOLD, GOOD, Terminal};
 use super::{json, wording};
@@ -27,6 +28,7 @@ pub struct Checked {
     title: String,
     period: Option<Bounds>,
     also_fits: Vec<AlsoFits>,
+    answer: String,
     claims: Vec<Judgement>,
     pub warnings: Vec<String>,
     /// The name of its report's folder.
@@ -34,21 +36,20 @@ pub struct Checked {
 }
 
 impl Checked {
-    pub fn new(findings: Findings, report: Option<String>) -> Self {
+    /// `headline` is that of the comparison, if that is all that is claimed.
+    pub fn new(findings: Findings, headline: Option<String>, report: Option<String>) -> Self {
         let warnings = wording::warnings(&findings);
+        let answer = headline.or(case::answer(&findings).interval).unwrap_or_else(|| "no single period".to_owned());
         let claims = findings.claims.into_iter().map(|claim| Judgement { drifts: Vec::new(), ..claim }).collect();
         Self {
             title: text::plain(&findings.title),
             period: findings.period.ok(),
             also_fits: findings.also_fits,
+            answer,
             claims,
             warnings,
             report,
         }
-    }
-
-    fn answer(&self) -> String {
-        self.period.map_or_else(|| "no single period".to_owned(), wording::interval)
     }
 
     fn claim_views(&self) -> Vec<ClaimView> {
@@ -109,8 +110,7 @@ impl Suite {
                 summary += &format!("\n{}", terminal.row("  ERROR", BAD, "could not be run"));
                 continue;
             };
-            summary +=
-                &format!(": {}{}\n", checked.answer(), if checked.claims.is_empty() { ", no claims" } else { "" });
+            summary += &format!(": {}{}\n", checked.answer, if checked.claims.is_empty() { ", no claims" } else { "" });
             for claim in &checked.claims {
                 summary += &match surprise(claim) {
                     None => terminal.row("  ok", GOOD, &format!("{}: {}", claim.name, values::word(claim.verdict))),

@@ -65,6 +65,11 @@ pub fn render(findings: &Findings, terminal: Terminal) -> String {
         Err(ref why) => terminal.row("No period", BOLD, &wording::sentence(&no_period::explained(why))),
     };
     summary.extend(no_period::remarks(findings).iter().map(|remark| plain("", remark)));
+    summary + &claims(findings, terminal)
+}
+
+pub fn claims(findings: &Findings, terminal: Terminal) -> String {
+    let (plain, mut summary) = (|label: &str, value: &str| terminal.row(label, Style::new(), value), String::new());
     for claim in &findings.claims {
         let style = match claim.verdict {
             Verdict::Confirmed => GOOD,

@@ -1,6 +1,7 @@
 //! What a scan found. With this in hand, or in the cache, nothing is decoded.
 
 use super::layers::LayerMap;
+use super::overview::Overview;
 use crate::base::{Millis, Region};
 use crate::footage::orientation::Orientation;
 use crate::footage::picture::Planar;
@@ -28,6 +29,8 @@ pub struct Index {
     /// What each marker on the ground did.
     pub ground: Vec<GroundLeg>,
     pub layers: Option<LayerMap>,
+    /// If the scope asked for one.
+    pub overview: Option<Overview>,
     /// Some ground moves in most of the pictures.
     pub ground_moves: bool,
     /// When any first does.

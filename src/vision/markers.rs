@@ -141,9 +141,12 @@ impl Markers {
         for start in (0..track.stamps.len().saturating_sub(1)).step_by(RENEWED / 2) {
             let end = (start + RENEWED / 2).min(track.stamps.len() - 1);
             let [first, last] = [start, end].map(|at| track.first + at);
-            let (nearest, way) = (under(&markers, track.places[start], first, last), |marker: &Marker| Some(marker.at(last)? - marker.at(first)?));
+            let (nearest, way) = (under(&markers, track.places[start], first, last), |marker: &Marker| {
+                Some(marker.at(last)? - marker.at(first)?)
+            });
             // Each change of marker adds an error, so one is kept for as long as it goes the same way.
-            let agrees = |kept: &&Marker| way(kept).zip(nearest.and_then(way)).is_some_and(|(a, b)| a.distance(b) < SAME_WAY);
+            let agrees =
+                |kept: &&Marker| way(kept).zip(nearest.and_then(way)).is_some_and(|(a, b)| a.distance(b) < SAME_WAY);
             marker = marker.filter(agrees).or(nearest);
             if marker.is_none() && ground_moves[first..=last].contains(&true) {
                 parts.push(Vec::new());
@@ -180,7 +183,11 @@ impl Markers {
             let stands = path.iter().all(|point| point.1.distance(path[0].1) < marker.scale / 2.0);
             let still =
                 Leg { speed: Bounds::exactly(0.0), covered: vec![(path[0].0, 0.0), (path[path.len() - 1].0, 0.0)] };
-            let legs = if stands { vec![(0..path.len(), still)] } else { travel::legs(&path, frame, f64::from(marker.scale) / 2.0, PLOTTED[1]) };
+            let legs = if stands {
+                vec![(0..path.len(), still)]
+            } else {
+                travel::legs(&path, frame, f64::from(marker.scale) / 2.0, PLOTTED[1])
+            };
             let end = |at: usize| Region::from([path[at].1.x as u32, path[at].1.y as u32, 1, 1]);
             Vec::from_iter(
                 legs.into_iter().map(|(span, leg)| GroundLeg { ends: [span.start, span.end - 1].map(end), leg }),

@@ -121,11 +121,21 @@ fn off_at_best(track: &Track, picture: usize, homes: &[usize], reach: i32) -> f6
     const PIXELS: usize = 64;
     let [width, height] = track.cutouts[0].size.map(|side| side as i32);
     let own = Vec::from_iter((0..width * height).filter(|&pixel| track.mask[pixel as usize] > 0.5));
-    let own = Vec::from_iter(own.iter().step_by(own.len().div_ceil(PIXELS) | 1).map(|pixel| (pixel % width, pixel / width)));
-    let level = |picture: usize, x: i32, y: i32| track.cutouts[picture].bytes[(y.clamp(0, height - 1) * width + x.clamp(0, width - 1)) as usize];
-    let off = |home: usize, right: i32, down: i32| own.iter().map(|&(x, y)| u32::from(level(home, x, y).abs_diff(level(picture, x + right, y + down)))).sum::<u32>();
+    let own =
+        Vec::from_iter(own.iter().step_by(own.len().div_ceil(PIXELS) | 1).map(|pixel| (pixel % width, pixel / width)));
+    let level = |picture: usize, x: i32, y: i32| {
+        track.cutouts[picture].bytes[(y.clamp(0, height - 1) * width + x.clamp(0, width - 1)) as usize]
+    };
+    let off = |home: usize, right: i32, down: i32| {
+        own.iter()
+            .map(|&(x, y)| u32::from(level(home, x, y).abs_diff(level(picture, x + right, y + down))))
+            .sum::<u32>()
+    };
     let shifts = (-reach..=reach).flat_map(|right| (-reach..=reach).map(move |down| (right, down)));
-    let least = shifts.flat_map(|(right, down)| homes.iter().take(HOMES / 4).map(move |&home| (home, right, down))).map(|(home, right, down)| off(home, right, down)).min();
+    let least = shifts
+        .flat_map(|(right, down)| homes.iter().take(HOMES / 4).map(move |&home| (home, right, down)))
+        .map(|(home, right, down)| off(home, right, down))
+        .min();
     f64::from(least.unwrap_or(0)) / own.len().max(1) as f64
 }
 
@@ -171,10 +181,15 @@ fn amid_loops(track: &Track, signatures: &Signatures, mask: &[f32], loops: &[Loo
     let passing = ((PASSING / track.frame()) as usize).max(2);
     let mut foreign = foreign;
     if !track.stands() {
-        let usual = quantile(playing.iter().map(|&picture| off_at_best(track, picture, &homes, 0)), CLEAR).unwrap_or(0.0);
+        let usual =
+            quantile(playing.iter().map(|&picture| off_at_best(track, picture, &homes, 0)), CLEAR).unwrap_or(0.0);
         let reach = track.cutouts[0].size[0].min(track.cutouts[0].size[1]) as i32 / 3;
         let is_strayed = |picture: usize| off_at_best(track, picture, &homes, reach) < 2.0 * usual + f64::from(PLAIN);
-        foreign.par_iter_mut().enumerate().filter(|(picture, own)| **own > least / 2.0 && is_strayed(*picture)).for_each(|(_, own)| *own = 0.0);
+        foreign
+            .par_iter_mut()
+            .enumerate()
+            .filter(|(picture, own)| **own > least / 2.0 && is_strayed(*picture))
+            .for_each(|(_, own)| *own = 0.0);
     }
     let away = Vec::from_iter((0..foreign.len()).filter(|&picture| foreign[picture] > least));
     let showing = |away: &[usize]| {

@@ -52,7 +52,8 @@ pub fn look(
     let scan = |scope: Scope| cache::index(path, scope, hash, cache, progress);
     let point = at.map(|[x, y]| Region::from([x, y, 1, 1]));
     let whole = |art| {
-        let index = scan(Scope { region: None, art, ..scope })?;
+        let index =
+            scan(Scope { region: None, art, keeps_overview: scope.keeps_overview && scope.region.is_none(), ..scope })?;
         match point.filter(|&point| !Region::whole(index.size).contains(point)) {
             Some(Region { x, y, .. }) => {
                 Err(Error::outside_the_picture(&format!("--at {x},{y}"), index.size).in_file(path))
@@ -72,13 +73,12 @@ pub fn look(
     let within = pick(scan(Scope { art: &[], ..scope })?, Some(region));
     let ((start, end), is_steady) = (within.index.extent, !within.index.ground_moves);
     // What starts only once the camera has moved may have come there in place of what the region held.
-    let has_come = |first: Millis| is_steady && first - start > SOON && within.index.ground_starts.is_some_and(|moved| moved < first);
+    let has_come = |first: Millis| {
+        is_steady && first - start > SOON && within.index.ground_starts.is_some_and(|moved| moved < first)
+    };
     let stands = |animation: &Animation| match animation.motion {
         Motion::Once => is_steady,
-        _ => {
-            playing_time(animation) >= (end - start) * MOST
-                && !has_come(animation.observation.changes[0].time)
-        }
+        _ => playing_time(animation) >= (end - start) * MOST && !has_come(animation.observation.changes[0].time),
     };
     if is_steady && within.absence == Some(Absence::Still)
         || within.index.whole_sprite.is_some()
@@ -95,7 +95,7 @@ pub fn look(
         return Ok(within);
     }
     all.animations.retain(|animation| animation.is_chosen);
-    all.index.differences = within.index.differences;
+    (all.index.differences, all.index.overview) = (within.index.differences, within.index.overview);
     Ok(all)
 }
 

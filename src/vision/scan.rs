@@ -2,6 +2,7 @@
 
 use super::art::Recognition;
 use super::index::{Cast, Index};
+use super::overview::Overview;
 use super::shot::Shots;
 use super::surroundings::Surroundings;
 use super::tracker::Tracker;
@@ -30,6 +31,8 @@ pub struct Scope<'a> {
     pub ignore: &'a [Region],
     /// If there is any, only these characters are looked for.
     pub art: &'a [Art],
+    /// An overview is kept, which grows with the recording.
+    pub keeps_overview: bool,
 }
 
 /// Told the share of the recording that has been read.
@@ -75,6 +78,7 @@ struct Scanner<'a> {
     /// The same masks, in the stored picture.
     ignore: Vec<Region>,
     stills: Vec<Planar>,
+    overview: Option<Overview>,
     shots: Shots,
     differences: Differences,
     recognition: Option<Recognition<'a>>,
@@ -94,6 +98,7 @@ impl<'a> Scanner<'a> {
             masks,
             ignore: ignore.to_vec(),
             stills: Vec::new(),
+            overview: scope.keeps_overview.then(Overview::default),
             shots: Shots::default(),
             differences: Differences::new(area, ignore, footage.declared_frame),
             recognition: (!scope.art.is_empty())
@@ -129,6 +134,7 @@ impl<'a> Scanner<'a> {
         self.surroundings.iter_mut().for_each(|surroundings| surroundings.push(picture, stamp));
         let mut reduced = picture.crop(self.area, self.scale);
         self.masks.iter().for_each(|&mask| reduced.blank_out(mask));
+        self.overview.iter_mut().for_each(|overview| overview.push(&reduced, stamp));
         self.shots.push(reduced, stamp);
         self.shots.hand_on(false, |before, shot, activity| self.tracker.push(before, shot, activity));
     }
@@ -184,11 +190,17 @@ impl<'a> Scanner<'a> {
             stills: [self.stills.first(), self.stills.last()].map(|still| still.cloned().unwrap_or_default()),
             cast,
             whole_sprite,
+            overview: self.overview,
             ground: self.tracker.ground,
             layers: self.tracker.markers.layers,
             cuts: self.tracker.cuts,
             damage: timeline.damaged_spans(),
-            ground_starts: self.tracker.ground_moves.iter().position(|&moves| moves).map(|picture| stamps[picture].time),
+            ground_starts: self
+                .tracker
+                .ground_moves
+                .iter()
+                .position(|&moves| moves)
+                .map(|picture| stamps[picture].time),
             ground_moves: share(self.tracker.ground_moves) >= Some(0.5),
             differences,
             matches,

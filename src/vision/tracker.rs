@@ -40,7 +40,7 @@ pub struct Tracker {
     followed: BTreeMap<u32, usize>,
     pub markers: Markers,
     /// Each picture since the tracks began, much reduced.
-    overview: Vec<Planar>,
+    reduced: Vec<Planar>,
     /// The pictures are the recording's whole, or most of it.
     is_whole: bool,
     size: [u32; 2],
@@ -75,8 +75,8 @@ impl Tracker {
         if shot.stamp.resized {
             return;
         }
-        let pictures = [before, shot].into_iter().skip(usize::from(!self.overview.is_empty()));
-        self.overview.extend(pictures.map(|shot| transitions::reduced(&shot.picture)));
+        let pictures = [before, shot].into_iter().skip(usize::from(!self.reduced.is_empty()));
+        self.reduced.extend(pictures.map(|shot| transitions::reduced(&shot.picture)));
         self.size = shot.picture.size;
         if let Some(track) = &mut self.given {
             let whole = Region::whole(shot.picture.size);
@@ -140,9 +140,9 @@ impl Tracker {
     }
 
     fn read_standing(&mut self) {
-        let (overview, place) = (std::mem::take(&mut self.overview), Region::whole(self.size));
-        let first = self.ground_moves.len() - overview.len();
-        self.builder.plays.add_transitions(&overview, first, &self.stamps, place, self.is_whole);
+        let (reduced, place) = (std::mem::take(&mut self.reduced), Region::whole(self.size));
+        let first = self.ground_moves.len() - reduced.len();
+        self.builder.plays.add_transitions(&reduced, first, &self.stamps, place, self.is_whole);
         let read = |this: &mut Self, tracks: Vec<(Track, bool)>| {
             let numbered = tracks.into_iter().map(|(track, is_doubtful)| {
                 let (first, last) =

@@ -48,9 +48,7 @@ pub fn find(pictures: &[Planar]) -> Vec<Transition> {
     };
     let fades = ramps(&tones, 0)
         .filter(|[first, last]| (is_flat(first.after) || is_flat(last.by)) && last.at - first.at >= SMEAR);
-    let fades = fades
-        .filter(|[first, last]| apart(&tones, first.after, last.by, 0) > f32::from(PLAIN))
-        ;
+    let fades = fades.filter(|[first, last]| apart(&tones, first.after, last.by, 0) > f32::from(PLAIN));
     let wipes =
         ramps(&bytes, PLAIN).filter(|[first, last]| is_new(first.after, last.by) && last.at - first.at >= SMEAR);
     let cuts = (1..bytes.len()).filter(|&at| is_a_cut(at)).map(|at| [turn(at); 2]);
@@ -59,7 +57,10 @@ pub fn find(pictures: &[Planar]) -> Vec<Transition> {
         // Half way through a wipe, each cell is either as it was or as it will be.
         let [before, middle, after] = [ends[0].after, (ends[0].at + ends[1].at) / 2, ends[1].by].map(|at| &bytes[at]);
         let changed = (0..before.len()).filter(|&cell| before[cell].abs_diff(after[cell]) > PLAIN);
-        let is_between = |cell: usize| middle[cell].abs_diff(before[cell]).min(middle[cell].abs_diff(after[cell])) > before[cell].abs_diff(after[cell]) / 8;
+        let is_between = |cell: usize| {
+            middle[cell].abs_diff(before[cell]).min(middle[cell].abs_diff(after[cell]))
+                > before[cell].abs_diff(after[cell]) / 8
+        };
         let kind = if share(changed.map(is_between)) > Some(0.5) { Kind::Fade } else { Kind::Wipe };
         let is_apart = |(_, known): &Transition| known[1].at < ends[0].at || ends[1].at < known[0].at;
         found.extend(found.iter().all(is_apart).then_some((kind, ends)));

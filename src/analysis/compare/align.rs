@@ -1,4 +1,4 @@
-//! Lines two loops up by the order and lengths of their holds, since their pictures may have nothing in common.
+//! Lines two loops up: by their drawings where those are the same, and otherwise by the order and lengths of their holds.
 //!
 //! This is an edit distance, tried at every rotation of the port and at a few likely paces.
 
@@ -24,6 +24,7 @@ pub struct Alignment {
     pub pace: f64,
     /// The holds can be lined up as well in another way, which would name other poses.
     pub ambiguous: bool,
+    pub is_by_looks: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -56,10 +57,15 @@ impl Pair {
     }
 }
 
-pub fn align(original: &[Stay], port: &[Stay]) -> Alignment {
+/// `looks` says which steps of the two show one drawing.
+pub fn align(original: &[Stay], port: &[Stay], looks: Option<&[Vec<bool>]>) -> Alignment {
     let trials = likely_paces(original, port).map(|pace| {
         let loops = Paced { original, port, pace };
-        let costs = loops.costs();
+        let mut costs = loops.costs();
+        // Two drawings are never a pair, however alike their holds.
+        for (cost, &is_one) in costs.iter_mut().flatten().zip(looks.into_iter().flatten().flatten()) {
+            *cost = if is_one { *cost / 4.0 } else { 3.0 * UNPAIRED };
+        }
         let rotations: Vec<Route> = (0..port.len()).map(|rotation| loops.route(&costs, rotation)).collect();
         (pace, rotations)
     });
@@ -73,8 +79,9 @@ pub fn align(original: &[Stay], port: &[Stay]) -> Alignment {
         let (theirs, ours) = (rival.differences(), best.differences());
         theirs.len() <= ours.len() && theirs.iter().any(|pair| !ours.contains(pair))
     });
-    let ambiguous = pairs.iter().any(|pair| pair.differs()) && (rivalled || loops.a_gap_could_move(&pairs));
-    Alignment { pairs, pace: loops.pace, ambiguous }
+    let ambiguous =
+        looks.is_none() && pairs.iter().any(|pair| pair.differs()) && (rivalled || loops.a_gap_could_move(&pairs));
+    Alignment { pairs, pace: loops.pace, ambiguous, is_by_looks: looks.is_some() }
 }
 
 /// Unchanged; by whole loops; and by the typical, longest and shortest holds, for when poses are lost or altered.
@@ -204,7 +211,7 @@ mod tests {
     }
 
     fn aligned(original: &[f64], port: &[f64]) -> Alignment {
-        align(&stays(original, 2.0, 1.0), &stays(port, 2.0, 1.0))
+        align(&stays(original, 2.0, 1.0), &stays(port, 2.0, 1.0), None)
     }
 
     fn differences(alignment: &Alignment) -> Vec<Difference> {
@@ -248,7 +255,7 @@ mod tests {
         let frame = 1000.0 / 60.0;
         let last = |frames: f64| {
             let side = |last: f64| stays(&[3.0, 12.0, 20.0, last].map(|frames| frames * frame), 0.0, frame);
-            align(&side(6.0), &side(frames)).pairs[3].difference
+            align(&side(6.0), &side(frames), None).pairs[3].difference
         };
         assert_eq!([6.0, 7.0, 8.0, 4.0].map(last), [Same, Unclear, Longer, Shorter]);
     }

@@ -5,7 +5,7 @@ use super::cycle::{LoopSeen, Stay};
 use crate::base::{Bounds, Millis};
 
 #[derive(Clone, Debug)]
-pub struct Comparison {
+pub struct LoopComparison {
     /// The animations that were set against each other, the surest first. `loops` are those of the first.
     pub twins: Vec<Twins>,
     /// The port's loop time over the original's, or why there is none. It covers every pair of twins.
@@ -41,6 +41,13 @@ impl Loops {
     pub fn start(&self) -> Option<[u64; 2]> {
         let (original, port) = self.alignment.pairs.iter().find_map(|pair| pair.steps())?;
         Some([original as u64, port as u64])
+    }
+
+    /// The same steps, in the first lap in which both sides saw them.
+    pub fn first_seen_by_both(&self) -> Option<[u64; 2]> {
+        let (starts, sides) = (self.start()?, [&self.original, &self.port]);
+        let laps = (0..8).map(|lap| [0, 1].map(|side| starts[side] + lap * sides[side].stays.len() as u64));
+        laps.into_iter().find(|steps| sides.iter().zip(steps).all(|(side, &step)| side.time_of(step).is_some()))
     }
 
     /// For each change that both sides show: its time in the original, and how much later it comes in the port.

@@ -2,7 +2,8 @@
 
 use super::align::{Difference, Pair};
 use super::cycle::Stay;
-use super::loops::{Comparison, Loops};
+use super::loops::{LoopComparison, Loops};
+use super::scene::{Departure, Scene};
 use crate::analysis::findings::RecordingFindings;
 use crate::base::{Bounds, text};
 use crate::timing::Verdict;
@@ -11,15 +12,9 @@ use crate::timing::verdict::reach;
 /// More differences than this are left to the table.
 const MOST_NAMED: usize = 8;
 
-impl Comparison {
-    /// The answer in a few words, if there is one.
+impl LoopComparison {
     pub fn headline(&self) -> Option<String> {
         self.ratio.as_ref().ok().map(|&ratio| speed(ratio))
-    }
-
-    /// The ratio, or why there is none.
-    pub fn about(&self) -> String {
-        self.ratio.as_ref().map_or_else(String::clone, |&ratio| format!("{}.", loop_times(ratio)))
     }
 
     /// What else differs, a sentence each.
@@ -112,7 +107,7 @@ fn percentages(low: f64, high: f64) -> String {
 }
 
 /// Slower and faster are both by the loop's time, so that they are the ratio's distance from 1.
-fn speed(ratio: Bounds) -> String {
+pub fn speed(ratio: Bounds) -> String {
     let [low, high] = [ratio.low, ratio.high].map(|ratio| 100.0 * (ratio - 1.0));
     if low > 0.0 {
         format!("The port is {} slower.", percentages(low, high))
@@ -123,12 +118,78 @@ fn speed(ratio: Bounds) -> String {
     }
 }
 
-fn loop_times(ratio: Bounds) -> String {
-    format!("Its loop lasts {} times as long as the original's", text::bounds(ratio))
+pub fn takes(what: &str, ratio: Bounds) -> String {
+    format!(
+        "{what} {} {} times as long as the original's",
+        if what.ends_with("loop") { "lasts" } else { "takes" },
+        text::bounds(ratio)
+    )
 }
 
-pub fn reason(verdict: Verdict, found: Bounds, claim: f64, tolerance: f64) -> String {
-    let seen = format!("{} {}", speed(found), loop_times(found));
+pub fn departures(scene: &Scene) -> String {
+    let (loses, gains) =
+        [1.0, -1.0].map(|sign| scene.departures.iter().any(|departure| sign * departure.behind.estimate > 0.0)).into();
+    let how = if loses && gains {
+        "gains and loses"
+    } else if loses {
+        "loses"
+    } else {
+        "gains"
+    };
+    format!("The port {how} time at once, in {}.", text::count(scene.departures.len(), "place"))
+}
+
+pub fn scene(scene: &Scene) -> Vec<String> {
+    let [drift, ahead] = [scene.drift, Bounds::new(-scene.drift.high, -scene.drift.low, 0.0)].map(text::bounds);
+    let drift = if scene.drift.high < 0.0 { format!("{ahead} ms ahead") } else { format!("{drift} ms behind") };
+    let (first, last) = (scene.moments[0].0, scene.moments[scene.moments.len() - 1].0);
+    let mut sentences = vec![format!(
+        "From {} to {} of the original, the port gets {drift}.",
+        text::seconds(first),
+        text::seconds(last)
+    )];
+    sentences.extend(scene.departures.iter().take(MOST_NAMED).map(|&Departure { original, port, behind }| {
+        let (how, by) = if behind.estimate > 0.0 {
+            ("loses", behind)
+        } else {
+            ("gains", Bounds::new(-behind.high, -behind.low, 0.0))
+        };
+        format!(
+            "At {} ({} in the port) it {how} {} ms.",
+            text::seconds(original),
+            text::seconds(port),
+            text::bounds(by)
+        )
+    }));
+    let waits = Vec::from_iter(scene.waits.iter().take(MOST_NAMED).map(|wait| text::seconds(wait.original)));
+    sentences.extend((!waits.is_empty()).then(|| {
+        format!(
+            "One side idles for longer at {}. That is its player's timing, and is left out.",
+            text::list(&waits, "and")
+        )
+    }));
+    for (role, spans) in ["original", "port"].iter().zip(&scene.unmatched).filter(|each| !each.1.is_empty()) {
+        let spans = Vec::from_iter(
+            spans
+                .iter()
+                .take(MOST_NAMED)
+                .map(|&(from, to)| format!("from {} to {}", text::seconds(from), text::seconds(to))),
+        );
+        sentences.push(format!("Nothing was matched in the {role} {}.", text::list(&spans, "or")));
+    }
+    sentences
+}
+
+pub fn left_out(mut all: Vec<String>) -> String {
+    if all.len() > MOST_NAMED {
+        let more = format!("{} more", all.len() - MOST_NAMED);
+        all.splice(MOST_NAMED.., [more]);
+    }
+    format!("Not compared: {}.", text::list(&all, "and"))
+}
+
+pub fn reason(verdict: Verdict, what: &str, found: Bounds, claim: f64, tolerance: f64) -> String {
+    let seen = format!("{} {}", speed(found), takes(what, found));
     let give = if tolerance > 0.0 { format!(" ± {}", text::number(tolerance, 6)) } else { String::new() };
     let claimed = text::number(claim, 6) + &give;
     match verdict {

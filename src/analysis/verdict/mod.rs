@@ -7,7 +7,7 @@ mod period;
 mod phrases;
 mod update;
 
-use super::compare;
+use super::compare::Comparison;
 use super::findings::Judgement;
 use super::joint::Joint;
 use super::measurement::Measurement;
@@ -17,7 +17,8 @@ use crate::job::claim::{Assertion, Claim};
 use crate::timing::Verdict;
 use crate::timing::verdict::judge_bounds;
 
-pub fn judge(claim: &Claim, all: &[Measurement], joint: &Joint) -> Judgement {
+/// What a comparison finds is added to `comparisons`.
+pub fn judge(claim: &Claim, all: &[Measurement], joint: &Joint, comparisons: &mut Vec<Comparison>) -> Judgement {
     let open = Judgement {
         name: claim.name.clone(),
         verdict: Verdict::Undecided,
@@ -43,9 +44,10 @@ pub fn judge(claim: &Claim, all: &[Measurement], joint: &Joint) -> Judgement {
         &Assertion::Measure { of, value, tolerance } => measure::judge(open, of, value, tolerance, all),
         Assertion::Model(model) => model::judge(open, model.as_ref(), all),
         &Assertion::Comparison { original, port, ratio, tolerance, poses } => {
-            let [original, port] =
-                [original, port].map(|at| Vec::from_iter(all[at].subjects().map(|each| &each.found)));
-            let (verdict, reason) = compare::judge(&compare::compare(&original, &port), ratio, tolerance, poses);
+            let sides = [original, port].map(|at| Vec::from_iter(all[at].subjects().map(|each| each.found.clone())));
+            let comparison = Comparison::new(sides);
+            let (verdict, reason) = comparison.judge(ratio, tolerance, poses);
+            comparisons.push(comparison);
             Judgement { verdict, reason, ..open }
         }
     };

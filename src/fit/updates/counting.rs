@@ -66,10 +66,16 @@ pub fn count_ticks(pictures: &[Judged], period: f64, frame: Millis) -> (Observat
     }
     let all = Vec::from_iter((0..pictures.len()).filter(|&at| pictures[at].is_new));
     let times = Vec::from_iter(all.iter().map(|&at| pictures[at].time));
-    let are_on = if is_whole { on_whole_frames(&times, period, frame) } else { all.iter().map(|&at| is_on_the_tick(at)).collect() };
+    let are_on = if is_whole {
+        on_whole_frames(&times, period, frame)
+    } else {
+        all.iter().map(|&at| is_on_the_tick(at)).collect()
+    };
     // One that is off the beat counts only in place of one that is on it. Any other is an encoder's mending.
     let on = Vec::from_iter((0..times.len()).filter(|&nth| are_on[nth]));
-    let off = |pair: &[usize]| (pair[1] - pair[0] - 1).min((((times[pair[1]] - times[pair[0]]) / period + 0.4) as usize).saturating_sub(1));
+    let off = |pair: &[usize]| {
+        (pair[1] - pair[0] - 1).min((((times[pair[1]] - times[pair[0]]) / period + 0.4) as usize).saturating_sub(1))
+    };
     let off = on.windows(2).map(off).sum::<usize>();
     (Observation { changes }, undrawn, off as f64 / (on.len() + off).max(1) as f64)
 }

@@ -45,10 +45,10 @@ def verify(*folders: StrPath, out: StrPath | None = None, **options: Unpack[Veri
 
 
 def compare(
-    original: StrPath, port: StrPath, *, out: StrPath | None = None, **options: Unpack[CompareOptions]
+    original: StrPath, port: StrPath | None = None, *, out: StrPath | None = None, **options: Unpack[CompareOptions]
 ) -> Comparison:
-    """Times a port against its original, with no model and no ticks."""
-    process = finished(["compare", *_reporting(out, options), literal(original), literal(port)])
+    """Times a port against its original, with no model and no ticks. One file holds both, side by side."""
+    process = finished(["compare", *_reporting(out, options), literal(original), *([literal(port)] if port else [])])
     return _reading.comparison(json.loads(output(process)))
 
 

@@ -58,6 +58,7 @@ class CompareOptions(TypedDict, total=False):
     port_fps: Amount
     port_from: Amount
     port_to: Amount
+    video: StrPath
     no_cache: bool
     whole_frames: bool
     open: bool

@@ -10,19 +10,22 @@ from ._results import (
     Change,
     Claim,
     Comparison,
+    Departure,
     Folder,
     Interval,
     Json,
     OneShot,
     PosePair,
     Recording,
+    Scene,
     Side,
     Simulation,
     Variant,
     Verification,
 )
 
-INTERVALS = {"period_ms", "loop_ms", "length_ms", "speed_px_s", "scroll_px_s", "update_ms", "ratio"}
+INTERVALS = {"period_ms", "loop_ms", "length_ms", "speed_px_s", "scroll_px_s", "update_ms"}
+INTERVALS |= {"ratio", "length_ratio", "travel_ratio", "drift_ms", "behind_ms"}
 PARTS = {
     "also_fits": AlsoFits,
     "claims": Claim,
@@ -33,6 +36,8 @@ PARTS = {
     "folders": Folder,
     "original": Side,
     "port": Side,
+    "scene": Scene,
+    "departures": Departure,
 }
 
 

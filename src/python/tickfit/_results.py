@@ -161,11 +161,33 @@ class PosePair:
 
 
 @dataclass(frozen=True)
+class Departure:
+    """A place where the port loses time at once, or gains it if `behind_ms` is below zero."""
+
+    original_ms: float
+    port_ms: float
+    behind_ms: Interval
+
+
+@dataclass(frozen=True)
+class Scene:
+    """The two recordings as a whole."""
+
+    ratio: Interval
+    drift_ms: Interval
+    departures: list[Departure]
+
+
+@dataclass(frozen=True)
 class Comparison:
     """What `compare` found. `ratio` is the port's loop time over the original's; if it is None, `no_ratio` says why."""
 
     ratio: Interval | None
     no_ratio: str | None
+    length_ratio: Interval | None
+    travel_ratio: Interval | None
+    scene: Scene | None
+    verdict: Literal["differs", "keeps time", "undecided"]
     original: Side
     port: Side
     poses: list[PosePair]

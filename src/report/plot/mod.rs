@@ -4,6 +4,7 @@ mod chart;
 pub mod comparison;
 pub mod detector;
 pub mod divergence;
+pub mod drift;
 pub mod elimination;
 pub mod figure;
 mod font;

@@ -2,7 +2,7 @@
 
 use crate::base::{Error, Result};
 use crate::report::picture;
-use image::{DynamicImage, RgbaImage};
+use image::{DynamicImage, RgbImage, RgbaImage};
 use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::{self, FontData, FontKey, FontResolver, Resolvers, Tree};
 
@@ -26,13 +26,17 @@ impl FontResolver for BuiltInFonts {
 }
 
 pub fn png(svg: &str) -> Result<Vec<u8>> {
+    Ok(picture::signed_png(&drawn(svg, ZOOM)?))
+}
+
+pub fn drawn(svg: &str, zoom: f32) -> Result<RgbImage> {
     let resolvers = Resolvers { font: &BuiltInFonts, ..Resolvers::default() };
     let tree = Tree::from_str(svg, &usvg::Options::default(), &resolvers).map_err(Error::internal)?;
-    let [width, height] = [tree.size().width(), tree.size().height()].map(|side| (side * ZOOM) as u32);
+    let [width, height] = [tree.size().width(), tree.size().height()].map(|side| (side * zoom) as u32);
     let drawn = Pixmap::new(width, height).and_then(|mut pixmap| {
-        resvg::render(&tree, Transform::from_scale(ZOOM, ZOOM), &mut pixmap.as_mut());
+        resvg::render(&tree, Transform::from_scale(zoom, zoom), &mut pixmap.as_mut());
         RgbaImage::from_raw(width, height, pixmap.take())
     });
     let drawn = drawn.ok_or_else(|| Error::internal("a plot has no size"))?;
-    Ok(picture::signed_png(&DynamicImage::from(drawn).into_rgb8()))
+    Ok(DynamicImage::from(drawn).into_rgb8())
 }

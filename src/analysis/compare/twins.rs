@@ -1,0 +1,49 @@
+//! Each loop of an original against its twin in the port.
+
+use super::cycle::LoopSeen;
+use super::loops::{LoopComparison, Loops, Twins};
+use super::{align, looks, pairing, wording};
+use crate::analysis::findings::RecordingFindings;
+use crate::base::Bounds;
+
+/// Each side is the findings for every animation in it that could be meant.
+pub fn compare(original: &[&RecordingFindings], port: &[&RecordingFindings]) -> LoopComparison {
+    let timed = |recognised: bool, [ours, theirs]: [usize; 2]| {
+        ratio(original[ours], port[theirs]).map(|ratio| Twins { sides: [ours, theirs], ratio, recognised })
+    };
+    let mut twins: Vec<Twins> = pairing::pairs(original, port).into_iter().flat_map(|pair| timed(true, pair)).collect();
+    let clearest = timed(false, [0, 0]);
+    if let ([_], [_], []) = (original, port, &twins[..]) {
+        twins.extend(clearest.clone());
+    }
+    let Some(&Twins { sides: [ours, theirs], ratio: surest, .. }) = twins.first() else {
+        return LoopComparison {
+            twins,
+            ratio: Err(clearest.err().unwrap_or_else(|| wording::unpaired(original, port))),
+            loops: None,
+        };
+    };
+    // Twins that agree with the surest take nothing from it.
+    let ratio =
+        twins.iter().map(|twins| twins.ratio).filter(|ratio| ratio.meet(surest).is_none()).fold(surest, Bounds::hull);
+    let sides = [original[ours], port[theirs]];
+    let loops = LoopSeen::new(original[ours]).zip(LoopSeen::new(port[theirs]));
+    let loops = loops.map(|(original, port)| Loops {
+        alignment: align::align(&original.stays, &port.stays, looks::pairs(sides, [&original, &port]).as_deref()),
+        original,
+        port,
+    });
+    LoopComparison { twins, ratio: Ok(ratio), loops }
+}
+
+fn ratio(original: &RecordingFindings, port: &RecordingFindings) -> Result<Bounds, String> {
+    let loop_time = |side: &str, findings: &RecordingFindings| {
+        findings
+            .subject()
+            .loop_time
+            .filter(|time| time.low > 0.0 && !findings.glimpsed)
+            .ok_or_else(|| wording::no_loop(side, findings))
+    };
+    let (original, port) = (loop_time("original", original)?, loop_time("port", port)?);
+    Ok(port.over(original))
+}
