@@ -166,6 +166,8 @@ pub struct Travel {
     pub speed: Vec<Pace>,
     /// That ground's across the screen.
     pub scroll: Vec<Pace>,
+    /// Every subject that goes a long way at a steady pace, with where it was first seen.
+    pub travellers: Vec<(Region, Bounds)>,
     /// Those of every layer.
     pub layers: Vec<Bounds>,
 }

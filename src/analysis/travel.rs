@@ -4,7 +4,7 @@ use super::findings::{Pace, Travel};
 use crate::base::{Bounds, Millis, Region};
 use crate::timing::Leg;
 use crate::vision::Seen;
-use crate::vision::index::{GroundLeg, Way};
+use crate::vision::index::{GroundLeg, Subject, Way};
 use glam::DVec2;
 
 /// The layer under a point is looked up at so many times, and a marker that is this many pixels off counts a quarter.
@@ -14,6 +14,8 @@ const NEAR: f64 = 12.0;
 const ROUGHLY: f64 = 0.12;
 /// A layer has at least so many markers. One or two may be on a sprite.
 const FEWEST_MARKERS: usize = 3;
+/// A window that has strayed seldom keeps one pace for this long.
+const LASTING: Millis = Millis(1500.0);
 /// Another pace is a rival if it has this share of the weight of the main one.
 const RIVAL: f64 = 0.25;
 
@@ -72,7 +74,12 @@ pub fn measure(Seen { index, pointed, chosen, .. }: &Seen, subject: Option<usize
             pace.leg = best.clone();
         }
     }
+    let traveller = |each: &Subject| {
+        let leg = paces(each.way.legs.iter().map(|leg| (leg, distance(leg)))).into_iter().next()?.leg;
+        (each.has_left && leg.end() - leg.start() >= LASTING).then_some((each.first.1, leg.speed))
+    };
     Travel {
+        travellers: subjects.iter().filter_map(traveller).collect(),
         speed: rivals(speed),
         scroll: rivals(scroll),
         layers: rivals(layers).iter().map(|pace| pace.leg.speed).collect(),

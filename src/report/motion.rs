@@ -42,11 +42,21 @@ pub fn facts(found: &RecordingFindings) -> Vec<(&'static str, String)> {
         format!("{} px", text::bounds(Bounds::new(speed.low * time.low, speed.high * time.high, 0.0).scaled(0.001)))
     });
     let layers = Vec::from_iter(travel.layers.iter().map(|&speed| text::bounds(speed)));
+    let travellers = travel
+        .travellers
+        .iter()
+        .filter(|each| found.speed().is_none_or(|own| own.meet(each.1).is_none()))
+        .take(MOST_LISTED);
+    let travellers =
+        Vec::from_iter(travellers.map(|(region, speed)| {
+            format!("{} px/s (first at {})", text::bounds(*speed), text::commas(&region.centre()))
+        }));
     let facts = [
         ("Plays once", plays),
         ("Also once", (!others.is_empty()).then(|| others.join("; "))),
         ("Travels", paces(&travel.speed)),
         ("Each loop", cycle),
+        ("Also moves", (!travellers.is_empty()).then(|| travellers.join("; "))),
         ("Scrolls", paces(&travel.scroll)),
         ("Layers", (layers.len() > travel.scroll.len()).then(|| format!("{} px/s", text::list(&layers, "and")))),
     ];

@@ -1,7 +1,7 @@
 //! Gathers what was played once. One action may be seen in several tracks, and a change of scene is seen in them all.
 
 use super::align::Turn;
-use super::index::{Kind, Play};
+use super::index::{Kind, Play, Stretch};
 use super::one_shots::Showing;
 use super::track::Track;
 use super::transitions;
@@ -13,6 +13,8 @@ use crate::timing::Change;
 /// Two plays are of one action if their footprints correlate this well, and neither is this many times as long.
 const SAME_FOOTPRINT: f32 = 0.7;
 const AS_LONG: f64 = 1.25;
+/// A scrap goes so many times into its sprite.
+const SCRAP: u64 = 8;
 /// The most that are kept, so that memory does not grow.
 const MOST_PLAYS: usize = 2000;
 
@@ -76,10 +78,20 @@ impl Plays {
     }
 
     /// Each thing that happened once, by time.
-    pub fn finish(mut self, frame: Millis) -> Vec<Play> {
+    pub fn finish(mut self, stretches: &[Stretch], frame: Millis) -> Vec<Play> {
         let is_clear =
             |play: &Play| self.transitions.iter().all(|&(from, to)| to < play.start().after || play.end().time < from);
         self.all.retain(|play| play.kind != Kind::Action || is_clear(play));
+        // A scrap of a sprite that loops shows its poses passing through, and no action.
+        let is_a_scrap = |play: &Play| {
+            let during = stretches
+                .iter()
+                .filter(|stretch| stretch.start() < play.end().time && play.start().time < stretch.end());
+            during
+                .map(|stretch| stretch.place_at(play.start().time))
+                .any(|place| place.contains(play.place) && place.area() > SCRAP * play.place.area())
+        };
+        self.all.retain(|play| !is_a_scrap(play));
         let mut kept: Vec<Play> = Vec::new();
         for mut play in self.all {
             let is_the_same = |other: &Play| {

@@ -150,7 +150,10 @@ impl<'a> Scanner<'a> {
             None => {
                 let mut cast: Cast = self.tracker.builder.cast;
                 cast.settle(timeline.frame());
-                cast.plays = self.tracker.builder.plays.finish(timeline.frame());
+                cast.plays = self.tracker.builder.plays.finish(
+                    &Vec::from_iter(cast.stretches.iter().filter(|stretch| cast.lap(stretch).is_some()).cloned()),
+                    timeline.frame(),
+                );
                 let of_subjects = cast
                     .subjects
                     .iter_mut()

@@ -30,6 +30,7 @@ mod quick;
 mod random_clips;
 mod real_play;
 mod refusals;
+mod scenes;
 mod search;
 mod sheets;
 mod simulator;

@@ -4,7 +4,6 @@ use crate::harness::*;
 use crate::support::art::{self, Look};
 use crate::support::chain::Game;
 use crate::support::encode::{H264, film};
-use crate::support::random::Random;
 use crate::support::scene::{Scene, Sprite};
 use image::{Rgb, RgbImage};
 

@@ -50,10 +50,9 @@ impl Comparison {
             .zip(sides[1].overview.as_deref())
             .and_then(|both| crate::vision::scene::matching(both.into()));
         let scene = matching.as_ref().and_then(|matching| Scene::new(matching, sides));
-        // A speed is that of each side's first subject, so those must be one.
         let is_one_subject = of_loops.twins.iter().any(|twins| twins.sides == [0, 0])
             || sides.iter().all(|found| found.recording.settings.at.is_some());
-        let travel = motion::travel(sides, matching.map(|matching| matching.framing)).filter(|_| is_one_subject);
+        let travel = motion::travel(sides, is_one_subject, matching.map(|matching| matching.framing));
         Self { lengths: motion::lengths(sides, scene.as_ref()), travel, scene, of_loops, all }
     }
 
@@ -115,7 +114,9 @@ impl Comparison {
                 .filter(|(nth, _)| self.lengths.iter().all(|pair| pair.0[side] != *nth));
             let actions = actions
                 .map(|(_, action)| format!("one-shot at {}", text::seconds(found.once.all[action.plays[0]].span().0)));
-            let travel = (self.travel.is_none() && !found.travel.meant().is_empty()).then(|| "travel".to_owned());
+            let travel = (found.travel.meant().len().max(found.travel.travellers.len())
+                > usize::from(self.travel.is_some()))
+            .then(|| "travel".to_owned());
             let other = found.unmeasured.map(|other| format!("subject at {}", place(other.region)));
             Vec::from_iter(loops.chain(actions).chain(travel).chain(other).map(|what| format!("the {role}'s {what}")))
         };

@@ -2,13 +2,15 @@
 
 use super::scene::Scene;
 use crate::analysis::findings::{Action, OneShot, RecordingFindings};
-use crate::base::{Bounds, Millis};
+use crate::base::{Bounds, Millis, Region};
 use crate::vision::scene::Framing;
+use glam::DVec2;
 
 /// Two plays are one moment of a scene if they start within this time of each other.
 const SAME_MOMENT: Millis = Millis(150.0);
-/// Or they are in one place if they are within this share of the picture.
+/// Two things are in one place within this share of the picture, and of one size within this ratio.
 const SAME_PLACE: f64 = 0.2;
+const SAME_SIZE: f64 = 1.5;
 /// Pictures that correlate this well give the zoom between them, to this share.
 const WELL_FRAMED: f32 = 0.85;
 const ZOOM_DOUBT: f64 = 0.012;
@@ -18,20 +20,26 @@ const SIZE_DOUBT: f64 = 4.0;
 /// For each pair of actions, its place among each side's and the port's length over the original's.
 pub fn lengths(sides @ [original, port]: [&RecordingFindings; 2], scene: Option<&Scene>) -> Vec<([usize; 2], Bounds)> {
     let first = |side: usize, action: &Action| -> &OneShot { &sides[side].once.all[action.plays[0]] };
-    let place = |side: usize, play: &OneShot| {
-        let size = sides[side].pictures.as_ref().map_or([1; 2], |pictures| pictures.size);
-        glam::DVec2::from([0, 1].map(|axis| f64::from(play.region.centre()[axis]) / f64::from(size[axis])))
-    };
+    let place = |side: usize, play: &OneShot| share_of(sides[side], play.region);
     let are_one = |ours: &Action, theirs: &Action| {
         let (a, b) = (first(0, ours), first(1, theirs));
         let is_then = scene
             .and_then(|scene| scene.in_the_port(a.span().0))
             .is_some_and(|time| (time - b.span().0).0.abs() <= SAME_MOMENT.0);
         // What happens only once may be a walk, which lasts as long as its player liked.
+        let is_timed = is_then
+            && scene
+                .is_some_and(|scene| scene.waits.iter().all(|wait| !(a.span().0..a.span().1).contains(&wait.original)));
         let is_an_action =
-            ours.plays.len() > 1 && theirs.plays.len() > 1 || a.name.is_some() && (is_then || scene.is_none());
+            ours.plays.len() > 1 && theirs.plays.len() > 1 || is_timed || a.name.is_some() && scene.is_none();
+        let sizes =
+            [(0, a), (1, b)].map(|(side, play)| f64::from(play.region.height) / f64::from(size_of(sides[side])[1]));
         let is_picked = sides.iter().all(|found| found.recording.settings.at.is_some());
-        a.name == b.name && (is_picked || is_an_action && (place(0, a).distance(place(1, b)) < SAME_PLACE || is_then))
+        a.name == b.name
+            && (is_picked
+                || is_an_action
+                    && place(0, a).distance(place(1, b)) < SAME_PLACE
+                    && (sizes[0] / sizes[1]).ln().abs() < SAME_SIZE.ln())
     };
     let (ours, theirs) = (&original.once.actions, &port.once.actions);
     let all = (0..ours.len()).flat_map(|a| (0..theirs.len()).map(move |b| [a, b]));
@@ -41,24 +49,40 @@ pub fn lengths(sides @ [original, port]: [&RecordingFindings; 2], scene: Option<
     sure.map(|&[a, b]| ([a, b], theirs[b].length.over(ours[a].length))).collect()
 }
 
-/// The port's time to cover the same ground, over the original's.
-pub fn travel(sides @ [original, port]: [&RecordingFindings; 2], framing: Option<Framing>) -> Option<Bounds> {
-    let speeds = original.speed()?.over(port.speed()?);
+fn size_of(found: &RecordingFindings) -> [u32; 2] {
+    found.pictures.as_ref().map_or([1; 2], |pictures| pictures.size)
+}
+
+fn share_of(found: &RecordingFindings, region: Region) -> DVec2 {
+    DVec2::from(region.centre().map(f64::from)) / DVec2::from(size_of(found).map(f64::from))
+}
+
+/// The port's time to cover the same ground, over the original's: for the first subject of each side if those are `one`, or
+/// else for the only two that set off from one place.
+pub fn travel(
+    sides @ [original, port]: [&RecordingFindings; 2],
+    are_one: bool,
+    framing: Option<Framing>,
+) -> Option<Bounds> {
+    let firsts = sides.map(|found| found.subject().region.zip(found.speed()).filter(|_| are_one));
+    let (ours, theirs) = firsts[0].zip(firsts[1]).or_else(|| {
+        let all = original.travel.travellers.iter().flat_map(|a| port.travel.travellers.iter().map(move |b| (*a, *b)));
+        let near = Vec::from_iter(
+            all.filter(|(a, b)| share_of(original, a.0).distance(share_of(port, b.0)) < SAME_PLACE / 2.0),
+        );
+        near.first().copied().filter(|_| near.len() == 1)
+    })?;
     let width = |found: &RecordingFindings| {
-        Some(f64::from(
-            found.recording.settings.region.map(|region| region.width).or(Some(found.pictures.as_ref()?.size[0]))?,
-        ))
+        f64::from(found.recording.settings.region.map_or(size_of(found)[0], |region| region.width))
     };
     let zoom = match framing.filter(|framing| framing.likeness >= WELL_FRAMED) {
-        Some(framing) => {
-            Bounds::exactly(f64::from(framing.zoom.x) * width(port)? / width(original)?).widened(ZOOM_DOUBT)
-        }
+        Some(framing) => Bounds::exactly(f64::from(framing.zoom.x) * width(port) / width(original)).widened(ZOOM_DOUBT),
         None => {
-            let [ours, theirs] = sides.map(|found| {
-                Some(Bounds::exactly(found.subject().region?.height.into()).reaching(SIZE_DOUBT, SIZE_DOUBT))
-            });
-            theirs?.over(ours.filter(|height| height.low > 0.0)?)
+            let [ours, theirs] =
+                [ours.0, theirs.0].map(|region| Bounds::exactly(region.height.into()).reaching(SIZE_DOUBT, SIZE_DOUBT));
+            theirs.over(Some(ours).filter(|height| height.low > 0.0)?)
         }
     };
+    let speeds = ours.1.over(theirs.1);
     Some(Bounds::new(speeds.low * zoom.low, speeds.high * zoom.high, speeds.estimate * zoom.estimate))
 }

@@ -3,7 +3,7 @@
 use crate::analysis::findings::RecordingFindings;
 use crate::base::{Bounds, MOST, Millis};
 use crate::fit::scene::{self, Moment, Step};
-use crate::vision::scene::Matching;
+use crate::vision::scene::{AROUND, Matching};
 
 /// Of the moments that seem to come once, this share must agree on one order. Fewer may do so by chance.
 const AGREEING: f64 = 0.6;
@@ -53,7 +53,14 @@ impl Scene {
             let idles = found.stretches.iter().any(|stretch| {
                 found.subjects[stretch.clip as usize - 1].loop_time.is_some() && stretch.from < to && from < stretch.to
             });
-            idles && ((to - from) - changing(side, from, to)).0 < 0.5 * step.behind.estimate.abs()
+            let times = Vec::from_iter(
+                [from]
+                    .into_iter()
+                    .chain(matching.changing[side].iter().copied().filter(|time| (from..to).contains(time)))
+                    .chain([to]),
+            );
+            let still = times.windows(2).map(|pair| (pair[1] - pair[0]).0).fold(0.0, f64::max) + 2.0 * AROUND.0;
+            idles && still < MOST * step.behind.estimate.abs()
         };
         let departure = |step: &Step| {
             let [before, after] = step.between;

@@ -6,12 +6,17 @@ use super::{align, looks, pairing, wording};
 use crate::analysis::findings::RecordingFindings;
 use crate::base::Bounds;
 
+/// A port takes less than this many times as long or as short a time, even one that steps a 15 Hz game on every frame.
+const FURTHEST_OUT: f64 = 4.5;
+
 /// Each side is the findings for every animation in it that could be meant.
 pub fn compare(original: &[&RecordingFindings], port: &[&RecordingFindings]) -> LoopComparison {
     let timed = |recognised: bool, [ours, theirs]: [usize; 2]| {
         ratio(original[ours], port[theirs]).map(|ratio| Twins { sides: [ours, theirs], ratio, recognised })
     };
     let mut twins: Vec<Twins> = pairing::pairs(original, port).into_iter().flat_map(|pair| timed(true, pair)).collect();
+    // Two things in one place can be taken for each other.
+    twins.retain(|twins| twins.ratio.estimate.ln().abs() < FURTHEST_OUT.ln() || original.len() + port.len() == 2);
     let clearest = timed(false, [0, 0]);
     if let ([_], [_], []) = (original, port, &twins[..]) {
         twins.extend(clearest.clone());

@@ -8,12 +8,14 @@ use crate::report::motion;
 const MOST_LOOPS: u32 = 8;
 const MOST_PICTURED: usize = 8;
 
+/// Its start, its end and its label.
+type Bar = (Millis, Millis, String);
+
 /// `None` where only loops were seen, which the detector's plot shows.
 pub fn figure(found: &RecordingFindings) -> Option<Figure> {
     let (once, travel) = (&found.once, &found.travel);
     (!once.all.is_empty() || !travel.meant().is_empty()).then_some(())?;
-    // Each lane's name, and its bars with their labels.
-    let mut lanes: Vec<(String, Vec<(Millis, Millis, String)>)> = Vec::new();
+    let mut lanes: Vec<(String, Vec<Bar>)> = Vec::new();
     for (clip, subject) in (1..=MOST_LOOPS).zip(&found.subjects).filter(|each| each.1.loop_time.is_some()) {
         let bars = found
             .stretches

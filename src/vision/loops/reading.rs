@@ -185,7 +185,7 @@ impl<'a> Reading<'a> {
         for run in &mut runs {
             // An encoder may not have finished a pose that the recording ends on.
             run.pop_if(|last| {
-                !shows(last.by, last.step) && !(self.fold.material.track.stands() && last.by + SMEAR >= is_free.len())
+                !(shows(last.by, last.step) || self.fold.material.track.stands() && last.by + SMEAR >= is_free.len())
             });
             if run.first().is_some_and(|first| !shows(first.after, first.step + places as u64 - 1)) {
                 run.remove(0);
@@ -279,8 +279,13 @@ impl<'a> Reading<'a> {
         };
         // What is played twice, with a rest between, has come round by no clock.
         let rests = self.poses.iter().any(|pose| f64::from(pose.stay()) > MOST * MOST * length) && places > 2;
+        // Nor has a string of shorter loops, which uses few drawings again and again.
+        let is_strung = 2 * poses::numbered(&self.poses).into_iter().max().map_or(0, |last| u64::from(last) + 1)
+            < places
+            && places > 8;
         let wanted =
-            (if rests || material.frames.len() as f64 > 3.5 * length { 2 * places } else { places } - 1) as f64;
+            (if rests || is_strung || material.frames.len() as f64 > 3.5 * length { 2 * places } else { places } - 1)
+                as f64;
         self.runs.iter().map(steps_on_time).filter(|&steps| 2.0 * steps >= wanted).sum::<f64>() >= wanted
     }
 

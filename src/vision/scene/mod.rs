@@ -14,7 +14,7 @@ use rayon::prelude::*;
 use std::ops::Range;
 
 /// A moment's change is that from this long before it to this long after.
-const AROUND: Millis = Millis(100.0);
+pub const AROUND: Millis = Millis(100.0);
 /// It counts if some cell changes by so many levels.
 const LEAST_LEVELS: i16 = 3;
 /// Two changes are the same if what parts them has under this share of their energy.
