@@ -12,6 +12,7 @@ kept: all
 	mkdir -p reports/kept
 	for name in $(notdir $(wildcard recordings/*)); do cp reports/$$name/result.json reports/kept/$$name.json; done
 	cp reports/slimes/summary.png reports/kept/slimes.png
+	cp reports/doom-stalls/drift.png reports/kept/drift.png
 
 build:
 	@.ci/packages $(BUILD_PACKAGES)

@@ -8,7 +8,7 @@ const CLAIM: &str = "[[claim]]\nperiod_ms = 24\n";
 fn the_shipped_claims_hold_and_each_kind_of_failure_has_its_exit_code() {
     let sandbox = Sandbox::with_recordings();
     let summary = sandbox.run("tickfit verify recordings").exits(0).stdout;
-    assert!(summary.contains("21 claims in 11 folders: 21 as expected, 0 not"), "{summary}");
+    assert!(summary.contains("23 claims in 12 folders: 23 as expected, 0 not"), "{summary}");
     let index = sandbox.read("reports/index.html");
     for name in ["browser-24ms", "doom-armor", "dothack-fast", "ff8-slow", "ragnarok-counts", "walker"] {
         assert!(index.contains(&format!("href=\"{name}/index.html\"")));
@@ -23,10 +23,10 @@ fn the_shipped_claims_hold_and_each_kind_of_failure_has_its_exit_code() {
     std::fs::remove_file(sandbox.path("recordings/doom-armor/armor.mp4")).unwrap();
     let ran = sandbox.run("tickfit verify recordings --json --junit junit.xml --out again").exits(2);
     assert!(ran.stderr.contains("armor.mp4"));
-    assert_eq!(["passed", "failed", "errors"].map(|key| ran.json()[key].as_u64().unwrap()), [18, 1, 1]);
+    assert_eq!(["passed", "failed", "errors"].map(|key| ran.json()[key].as_u64().unwrap()), [20, 1, 1]);
     assert!(sandbox.path("again/ff8-slow/index.html").is_file());
     let junit = sandbox.read("junit.xml");
-    assert_eq!(["<testcase ", "<failure ", "<error "].map(|tag| junit.matches(tag).count()), [20, 1, 1]);
+    assert_eq!(["<testcase ", "<failure ", "<error "].map(|tag| junit.matches(tag).count()), [22, 1, 1]);
 }
 
 #[test]

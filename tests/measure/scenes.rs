@@ -5,7 +5,7 @@ use crate::support::chain::Game;
 use crate::support::encode::{H264, convert};
 use crate::support::scene::{Scene, Sprite};
 
-const DOOM: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/recordings/doom-stalls/original.mp4");
+const DOOM: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/recordings/doom-play/play.mp4");
 
 /// With original.mp4, and port.mp4 as `filters` make it of that.
 fn ported(filters: &str) -> Desk {
