@@ -13,6 +13,7 @@ mod job;
 mod report;
 mod timing;
 mod vision;
+mod workbench;
 
 pub use analysis::findings::AlsoFits;
 pub use api::{

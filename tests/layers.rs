@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 /// Each may use itself and the rows before its own.
-const LAYERS: [&[&str]; 8] = [
+const LAYERS: [&[&str]; 9] = [
     &["base"],
     &["timing"],
     &["footage", "fit", "engine"],
@@ -13,6 +13,7 @@ const LAYERS: [&[&str]; 8] = [
     &["job"],
     &["analysis"],
     &["report"],
+    &["workbench"],
     &["cli", "api"],
 ];
 

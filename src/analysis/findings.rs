@@ -46,6 +46,8 @@ pub struct RecordingFindings {
     pub hash: String,
     /// Pictures read; `None` for a CSV.
     pub frames: Option<u64>,
+    /// When each was taken.
+    pub times: Arc<Vec<Millis>>,
     /// The usual time between two pictures.
     pub frame: Millis,
     /// Never empty. The first is the one asked about, or else the clearest; if there is none, it says why.
@@ -231,6 +233,8 @@ pub struct Judgement {
     pub period: Option<Millis>,
     /// The measure claimed and its value, for a claim that needs no ticks.
     pub measure: Option<(Measure, f64)>,
+    /// It is a claim about the update rate.
+    pub is_of_updates: bool,
     /// When a refuted claim first leaves the band, in the recording that refutes it.
     pub first_divergence: Option<Millis>,
     /// The count of evidence, as in `Narrowing`, at which a refuted period falls.

@@ -42,6 +42,7 @@ impl Measurement {
             frame: Rate::SIXTY.frame(),
             subjects: vec![animation],
             glimpsed: false,
+            times: Default::default(),
             overview: None,
             once: Default::default(),
             travel: Default::default(),
@@ -119,9 +120,11 @@ impl Measurement {
 
     /// What is true of a recording whichever animation is meant.
     pub fn with_footage(mut self, index: &Index) -> Self {
-        (self.found.frames, self.found.frame, self.extent) = (Some(index.frames), index.frame, Some(index.extent));
+        (self.found.frames, self.found.frame, self.extent) =
+            (Some(index.times.len() as u64), index.frame, Some(index.extent));
         self.found.warnings =
             index.warnings.iter().chain(index.doubt.as_ref().map(|doubt| &doubt.why)).cloned().collect();
+        self.found.times = index.times.clone().into();
         self.found.doubt.clone_from(&index.doubt);
         self
     }

@@ -11,7 +11,7 @@ mod learnt;
 mod measure;
 mod measurement;
 pub mod no_period;
-mod once;
+pub mod once;
 mod pacing;
 mod quick;
 mod recognised;

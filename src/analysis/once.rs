@@ -1,7 +1,7 @@
 //! How long what plays once lasts, with the plays of one action pooled.
 
 use super::findings::{Action, Once, OneShot};
-use crate::base::{Bounds, Rate, mean};
+use crate::base::{Bounds, Millis, Rate, mean};
 use crate::vision::Seen;
 use crate::vision::index::{Kind, Play};
 use std::collections::BTreeMap;
@@ -35,8 +35,8 @@ pub fn measure(Seen { index, pointed, chosen, .. }: &Seen, subject: Option<usize
         std::cmp::Reverse((first.kind != Kind::Action, own.len(), is_of(first, subject.as_slice()), first.place.area()))
     });
     let length = |play: &Play, out_of_step: f64| {
-        let (start, end, slack) = (play.start(), play.end(), out_of_step * render.frame().0);
-        Bounds::new(((end.after - start.time).0 - slack).max(0.0), (end.time - start.after).0 + slack, play.lasts().0)
+        let [start, end] = [play.start(), play.end()].map(|change| (change.after, change.time));
+        bounds(start, end, render.frame() * out_of_step)
     };
     let listed = |play: &Play| OneShot {
         name: match play.kind {
@@ -59,6 +59,16 @@ pub fn measure(Seen { index, pointed, chosen, .. }: &Seen, subject: Option<usize
         }
     };
     Once { all: plays.iter().map(listed).collect(), actions: meant.into_iter().map(action).collect() }
+}
+
+/// From one change to another, each known to lie in a window.
+pub fn between(start: (Millis, Millis), end: (Millis, Millis), render: Rate) -> Bounds {
+    bounds(start, end, render.frame() * OUT_OF_STEP)
+}
+
+fn bounds(start: (Millis, Millis), end: (Millis, Millis), slack: Millis) -> Bounds {
+    let [low, high] = [end.0 - start.1 - slack, end.1 - start.0 + slack].map(|length| length.0);
+    Bounds::new(low.max(0.0), high.max(0.0), low.midpoint(high))
 }
 
 /// What the plays allow together, where any one of them may have lagged or been cut short.

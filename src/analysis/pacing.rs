@@ -98,10 +98,11 @@ pub fn suggestion(found: &RecordingFindings) -> Option<String> {
     let is_whole = |ticks: &f64| (ticks - ticks.round()).abs() < 0.2 && ticks.round() >= 1.0;
     let whole = Vec::from_iter(ticks.iter().map(|ticks| ticks.round() as u32));
     (!ticks.is_empty() && ticks.iter().all(is_whole)).then(|| {
+        let counts = text::commas(crate::base::shortest_repeat(&whole));
         format!(
-            "The likeliest tick is the update, every {} ms: then the poses would last {} ticks. That is a suggestion; --ticks {1} would assume it.",
+            "The likeliest tick is the update, every {} ms: then the poses would last {}. That is a suggestion; --ticks {counts} would assume it.",
             text::bounds(updates.period),
-            text::commas(crate::base::shortest_repeat(&whole))
+            text::ticks(&counts)
         )
     })
 }

@@ -74,6 +74,16 @@ pub fn measure(Seen { index, pointed, chosen, .. }: &Seen, subject: Option<usize
             pace.leg = best.clone();
         }
     }
+    // A window that stands does not show a subject creep by half its size, as one does that rests on slow ground.
+    if let Some(window) = own().map(|each| each.first.1).next().filter(|_| keeps_its_place) {
+        let stayed = stretches.iter().map(|stretch| (stretch.end() - stretch.start()).seconds()).reduce(f64::max);
+        speed.retain_mut(|Pace { leg, .. }| {
+            let seconds = stayed.unwrap_or((leg.end() - leg.start()).seconds());
+            let creep = f64::from(window.width.min(window.height)) / 2.0 / seconds;
+            leg.speed = Bounds::new(leg.speed.low - creep, leg.speed.high + creep, leg.speed.estimate);
+            creep < ROUGHLY * leg.speed.estimate
+        });
+    }
     let traveller = |each: &Subject| {
         let leg = paces(each.way.legs.iter().map(|leg| (leg, distance(leg)))).into_iter().next()?.leg;
         (each.has_left && leg.end() - leg.start() >= LASTING).then_some((each.first.1, leg.speed))

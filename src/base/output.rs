@@ -30,6 +30,11 @@ pub fn write_file(path: &Path, contents: &[u8]) -> Result<()> {
             return Err(in_the_way(path));
         }
     }
+    replace_file(path, contents)
+}
+
+/// Writes one file in place of any other, for a caller who has kept all that was in that.
+pub fn replace_file(path: &Path, contents: &[u8]) -> Result<()> {
     fs::create_dir_all(path.parent().unwrap_or(path)).map_err(failed(path))?;
     let mut file = AtomicWriteFile::open(path).map_err(failed(path))?;
     file.write_all(contents).and_then(|()| file.commit()).map_err(failed(path))

@@ -120,6 +120,11 @@ pub fn count(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// `counts` is one number or several.
+pub fn ticks(counts: &str) -> String {
+    format!("{counts} {}", if counts == "1" { "tick" } else { "ticks" })
+}
+
 /// `a, b and c`, with `joint` as the last link.
 pub fn list<T: AsRef<str>>(items: &[T], joint: &str) -> String {
     let items: Vec<&str> = items.iter().map(T::as_ref).collect();

@@ -95,7 +95,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let command = report::command(&[paths.collect(), args.settings.words(""), flags].concat());
     posting::redact(&mut findings.recordings, &mut comparisons, args.reporting.whole_frames);
     args.reporting.write(report_name(&args.paths), &args.paths, |folder| {
-        report::write(folder, &findings, &comparisons, &command)
+        report::write(folder, &findings, &comparisons, &command, false)
     })?;
     Ok(ExitCode::SUCCESS)
 }

@@ -1,7 +1,7 @@
 //! The flags that several commands share.
 
 use super::terminal::{self, print};
-use crate::analysis::run::RunOptions;
+use crate::analysis::run::{Onward, RunOptions};
 use crate::base::{Result, text};
 use crate::report;
 use indicatif::{ProgressBar, ProgressStyle};
@@ -85,6 +85,11 @@ impl Reporting {
 }
 
 impl Caching {
+    pub fn folder(&self) -> Option<PathBuf> {
+        let chosen = std::env::var_os("TICKFIT_CACHE_DIR").filter(|folder| !folder.is_empty());
+        chosen.map(PathBuf::from).or_else(|| Some(dirs::cache_dir()?.join("tickfit"))).filter(|_| !self.no_cache)
+    }
+
     /// Does `work` under a progress bar, which shows only on a terminal and only once the work has proved long.
     pub fn with_progress<T>(&self, work: impl FnOnce(RunOptions) -> T) -> T {
         const STEPS: f64 = 1000.0;
@@ -98,47 +103,9 @@ impl Caching {
                 bar.set_position((share * STEPS) as u64);
             }
         };
-        let cache = cache_folder().filter(|_| !self.no_cache);
+        let cache = self.folder();
         let result = work(RunOptions { cache: cache.as_deref(), progress: &progress });
         bar.finish_and_clear();
         result
-    }
-}
-
-/// Progress that never goes back, though a recording may turn out to need another reading.
-#[derive(Default)]
-struct Onward {
-    /// What was shown when this reading began, and how far it has got.
-    start: f64,
-    share: f64,
-}
-
-impl Onward {
-    fn shown(&mut self, share: f64) -> f64 {
-        /// Each reading takes up this share of what is left.
-        const READING: f64 = 0.9;
-        let at = |this: &Self| this.start + (1.0 - this.start) * READING * this.share;
-        if share < self.share {
-            // From where the bar is, which is not the start of the work if that has several parts.
-            self.start = (at(self) - READING * share) / (1.0 - READING * share);
-        }
-        self.share = share;
-        at(self)
-    }
-}
-
-fn cache_folder() -> Option<PathBuf> {
-    let chosen = std::env::var_os("TICKFIT_CACHE_DIR").filter(|folder| !folder.is_empty());
-    chosen.map(PathBuf::from).or_else(|| Some(dirs::cache_dir()?.join("tickfit")))
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn progress_goes_on_through_a_second_reading() {
-        let mut onward = super::Onward::default();
-        let shown = [0.0, 0.5, 1.0, 0.5, 0.75, 0.0, 1.0].map(|share| onward.shown(share));
-        assert!(shown.windows(2).all(|pair| pair[0] <= pair[1] + 1e-12), "{shown:?}");
-        assert!(shown[2] < shown[4] && shown[5] < shown[6] && shown[6] < 1.0, "{shown:?}");
     }
 }

@@ -8,6 +8,7 @@ mod flags;
 mod init;
 mod inspect;
 mod manual;
+mod open;
 mod plan;
 mod probe;
 mod sides;
@@ -19,6 +20,7 @@ mod wildcards;
 use crate::base::Result;
 use clap::{CommandFactory, Parser};
 use dropped::KeptOpen;
+use std::io::IsTerminal;
 use std::process::ExitCode;
 
 /// Measures a game's animation clock from screen recordings, and judges timing claims.
@@ -30,6 +32,7 @@ use std::process::ExitCode;
     max_term_width = 110,
     after_help = "\
 Examples:
+  tickfit open clip.mp4                                     scrub it, and click what to time
   tickfit analyze clip.mp4                                  find the animations and their ticks
   tickfit analyze idle.mp4 --ticks 4 --claim 24 --claim 25  which of two periods is it?
   tickfit compare original.mp4 port.mp4                     does the port keep time?
@@ -38,6 +41,7 @@ Examples:
 Exits with 0 if it ran, 1 if verify met a verdict that it did not expect, and 2 if it could not run."
 )]
 enum Command {
+    Open(open::Args),
     Analyze(analyze::Args),
     Verify(verify::Args),
     Detect(detect::Args),
@@ -63,8 +67,10 @@ pub fn main() -> ExitCode {
         let _window = KeptOpen("Press Enter to close.");
         return exit_code(analyze::run(analyze::Args::from_dropped(files)));
     }
-    let _window =
-        arguments.is_empty().then(|| KeptOpen("To analyse a video, drop it on tickfit.exe. Press Enter to close."));
+    // As on a double click.
+    if cfg!(windows) && arguments.is_empty() && std::io::stdin().is_terminal() {
+        return exit_code(open::run(open::Args::default()));
+    }
     match Command::try_parse_from(words) {
         Ok(command) => exit_code(run(command)),
         Err(usage) => {
@@ -76,6 +82,7 @@ pub fn main() -> ExitCode {
 
 fn run(command: Command) -> Result<ExitCode> {
     match command {
+        Command::Open(args) => open::run(args),
         Command::Analyze(args) => analyze::run(args),
         Command::Verify(args) => verify::run(args),
         Command::Detect(args) => detect::run(args),

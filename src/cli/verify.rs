@@ -134,7 +134,7 @@ fn check(task: &Task, reporting: &Reporting, run: RunOptions) -> Result<Checked>
     let folder = reporting.folder().map(|out| report::subfolder(&out, &task.name, paths)).transpose()?;
     if let Some(folder) = &folder {
         posting::redact(&mut findings.recordings, &mut comparisons, reporting.whole_frames);
-        report::write(folder, &findings, &comparisons, &report::command(&[posting::shell_name(&task.folder)]))?;
+        report::write(folder, &findings, &comparisons, &report::command(&[posting::shell_name(&task.folder)]), true)?;
     }
     let headline = report::only_comparison(&findings, &comparisons).and_then(|only| only.headline());
     Ok(Checked::new(findings, headline, folder.map(|folder| folder::own_name(&folder).to_string_lossy().into_owned())))

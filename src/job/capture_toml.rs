@@ -43,12 +43,21 @@ struct Lists {
 }
 
 pub fn read(path: &Path) -> Result<Job> {
+    parse(path, &text(path)?)
+}
+
+pub fn text(path: &Path) -> Result<String> {
     let bytes = input::read(path, MOST_BYTES)?;
     let (text, _, is_garbled) = encoding_rs::UTF_8.decode(&bytes);
     if is_garbled {
         return Err(Error::bad_input("it is not UTF-8 or UTF-16 text", "save it again as UTF-8").in_file(path));
     }
-    let (document, base) = (Document { path, text: &text }, path.parent().unwrap_or(path));
+    Ok(text.into_owned())
+}
+
+/// `text` as it would be read at `path`.
+pub fn parse(path: &Path, text: &str) -> Result<Job> {
+    let (document, base) = (Document { path, text }, path.parent().unwrap_or(path));
     let entries: Entries = document.parse()?;
     let top = Fields::new(document, 0, &entries, TOP_KEYS)?;
     for key in ["recording", "claim"] {

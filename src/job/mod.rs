@@ -1,6 +1,6 @@
 //! What to analyse, as checked values: the command line, capture.toml and the library all end here.
 
-mod capture_toml;
+pub mod capture_toml;
 pub mod claim;
 mod fields;
 pub mod folder;

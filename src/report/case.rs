@@ -50,10 +50,10 @@ pub fn answer(findings: &Findings) -> Answer {
         return Answer { label, interval: Some(format!("{} {unit}", text::bounds(bounds))), about };
     }
     let (label, interval, about) = match (&findings.period, &findings.recordings[..]) {
-        (Ok(period), _) => (wording::period_label(findings), Some(*period), wording::about(*period)),
-        (Err(_), [only]) if let Some(updates) = only.updates() => {
+        (_, [only]) if let Some(updates) = only.updates().filter(|_| is_about_updates(findings)) => {
             ("Time between new pictures", Some(updates.period), wording::updates(updates))
         }
+        (Ok(period), _) => (wording::period_label(findings), Some(*period), wording::about(*period)),
         (Err(why), [only]) if only.subject().loop_time.is_some() => {
             ("Loop; no single period", only.subject().loop_time, wording::sentence(&super::no_period::explained(why)))
         }
@@ -65,16 +65,30 @@ pub fn answer(findings: &Findings) -> Answer {
 /// Whether the answer is the update rate, which no one animation shows.
 pub fn is_about_updates(findings: &Findings) -> bool {
     asked(findings).is_none()
-        && findings.period.is_err()
+        && (findings.period.is_err() || claims_only_updates(findings))
         && matches!(&findings.recordings[..], [only] if only.updates().is_some())
+}
+
+/// Then no sprite is evidence of anything claimed.
+pub fn claims_only_updates(findings: &Findings) -> bool {
+    !findings.claims.is_empty() && findings.claims.iter().all(|claim| claim.is_of_updates)
+}
+
+pub fn has_period(findings: &Findings) -> bool {
+    findings.period.is_ok() && asked(findings).is_none() && !is_about_updates(findings)
+}
+
+/// What was seen in a recording, as far as it bears on the claims.
+pub fn facts(findings: &Findings, found: &RecordingFindings) -> Vec<(&'static str, String)> {
+    let why_not = found.subject().period.as_ref().err().map(|why| wording::sentence(&super::no_period::explained(why)));
+    let all = wording::facts(found).into_iter().chain(why_not.map(|why| ("No period", why)));
+    all.filter(|fact| fact.0 == "Updates" || !claims_only_updates(findings)).collect()
 }
 
 /// What must be true for the answer to be, as clauses.
 pub fn assumptions(findings: &Findings) -> Vec<String> {
     let mut all: Vec<String> = Vec::new();
-    let is_timed = |found: &&RecordingFindings| {
-        asked(findings).is_none() && findings.period.is_ok() && found.subject().period.is_ok()
-    };
+    let is_timed = |found: &&RecordingFindings| has_period(findings) && found.subject().period.is_ok();
     let timed = Vec::from_iter(findings.recordings.iter().filter(is_timed));
     let kinds: [fn(&RecordingFindings) -> Option<String>; 4] = [ticks, drawing, timer, jumps];
     let of_timing = kinds.iter().flat_map(|kind| timed.iter().filter_map(|found| kind(found)));
@@ -92,10 +106,11 @@ fn ticks(found: &RecordingFindings) -> Option<String> {
         _ if settings.sheet.is_some() => "the game was built from this sheet".into(),
         (Some(_), Some(name)) => {
             let ticks = shortest_repeat(found.subject().ticks.as_deref()?);
-            format!("the poses of the {name} last {} ticks, as its ACT says", text::commas(ticks))
+            format!("the poses of the {name} last {}, as its ACT says", text::ticks(&text::commas(ticks)))
         }
         (Some(ticks), None) => format!(
-            "the poses last {ticks} ticks, as {}",
+            "the poses last {}, as {}",
+            text::ticks(&ticks),
             if settings.act.is_empty() { "given" } else { "the ACT says" }
         ),
     })

@@ -44,6 +44,7 @@ struct ComparisonPage<'a> {
     plot: Option<Plot>,
     claims: Vec<ClaimView>,
     is_by_looks: bool,
+    is_listed: bool,
     twins: Vec<TwinRow>,
     rows: Vec<PoseRow>,
     sides: Vec<SideView<'a>>,
@@ -211,17 +212,17 @@ impl<'a> Compared<'a> {
 
     /// Writes index.html, result.json and the plots. `command` is what reproduces them.
     pub fn write(&self, folder: &Path, command: &str) -> Result<()> {
-        let mut files = self.files("", &[], command)?;
+        let mut files = self.files("", &[], command, false)?;
         files.insert(0, ("result.json".to_owned(), self.json().into_bytes()));
         output::write_folder(folder, STEM, &files)
     }
 
     /// The plots, and last the page. With a `suffix` to their names, that is not the index.
-    pub fn files(&self, suffix: &str, claims: &[Judgement], command: &str) -> Result<Vec<NamedFile>> {
+    pub fn files(&self, suffix: &str, claims: &[Judgement], command: &str, is_listed: bool) -> Result<Vec<NamedFile>> {
         let figures = [("drift", plot::drift::figure(self.comparison)), (STEM, self.figure())];
         let figures = figures.map(|(stem, figure)| figure.map(|figure| (format!("{stem}{suffix}"), figure)));
         let plots = figures.each_ref().map(|each| each.as_ref().map(|(stem, figure)| Plot::new(stem, figure)));
-        let page = page::rendered(&self.page(plots, claims, command))?;
+        let page = page::rendered(&ComparisonPage { is_listed, ..self.page(plots, claims, command) })?;
         let drawn: Vec<_> = figures.iter().flatten().map(|(stem, figure)| figure.files(stem)).collect::<Result<_>>()?;
         let name = if suffix.is_empty() { "index.html".to_owned() } else { format!("{STEM}{suffix}.html") };
         Ok(drawn.into_iter().flatten().chain([(name, page.into_bytes())]).collect())
@@ -273,6 +274,7 @@ impl<'a> Compared<'a> {
             remarks: self.updates().into_iter().chain(self.comparison.remarks()).collect(),
             warnings: warnings.collect(),
             drift,
+            is_listed: false,
             plot,
             claims: claims.iter().map(ClaimView::new).collect(),
             is_by_looks: self.comparison.of_loops.loops.as_ref().is_some_and(|loops| loops.alignment.is_by_looks),

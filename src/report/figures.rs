@@ -1,9 +1,9 @@
 //! Every picture of a report, drawn in parallel.
 
 use super::names::numbered;
-use super::picture;
 use super::plot::figure::Figure;
 use super::plot::{detector, divergence, elimination, holds, model, pacing, summary, timeline, travel};
+use super::{case, picture};
 use crate::analysis::findings::Findings;
 use crate::base::Result;
 use crate::base::output::NamedFile;
@@ -55,6 +55,10 @@ impl Figures {
             })
             .chain([Topic::Summary, Topic::Divergence, Topic::Elimination, Topic::Holds])
             .chain(models.take(MOST_ILLUSTRATED).map(Topic::Model))
+            .filter(|topic| {
+                !case::claims_only_updates(findings)
+                    || matches!(topic, Topic::Summary | Topic::Divergence | Topic::Pacing(_))
+            })
             .collect();
         let illustrated = findings.recordings.par_iter().take(MOST_ILLUSTRATED);
         let (plots, stills): (Result<_>, _) = rayon::join(

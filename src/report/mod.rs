@@ -1,14 +1,14 @@
 //! Findings as people and scripts read them.
 
-mod case;
+pub mod case;
 pub mod comparison;
 mod figures;
 pub mod json;
-mod motion;
+pub mod motion;
 pub mod names;
 pub mod no_period;
 mod page;
-mod picture;
+pub mod picture;
 mod player;
 pub mod plot;
 pub mod posting;
@@ -33,15 +33,23 @@ use std::path::{Path, PathBuf};
 const MOST_COMPARED: usize = 8;
 
 /// Writes index.html, result.json, summary.md, the events and the plots. `command` is what reproduces them.
-pub fn write(folder: &Path, findings: &Findings, comparisons: &[Comparison], command: &str) -> Result<()> {
+/// With `is_listed`, the page links to the index in the folder above.
+pub fn write(
+    folder: &Path,
+    findings: &Findings,
+    comparisons: &[Comparison],
+    command: &str,
+    is_listed: bool,
+) -> Result<()> {
     refuse_to_replace_an_input(folder, findings)?;
     if let Some(only) = only_comparison(findings, comparisons) {
-        let files = [data_files(findings), Compared::new(only).files("", &findings.claims, command)?].concat();
+        let files =
+            [data_files(findings), Compared::new(only).files("", &findings.claims, command, is_listed)?].concat();
         return output::write_folder(folder, "report", &files);
     }
     let pages = (1..)
         .zip(comparisons.iter().take(MOST_COMPARED))
-        .map(|(nth, each)| Compared::new(each).files(&format!("-{nth}"), &[], command));
+        .map(|(nth, each)| Compared::new(each).files(&format!("-{nth}"), &[], command, is_listed));
     let pages = pages.collect::<Result<Vec<_>>>()?.concat();
     let (figures, data) = rayon::join(|| Figures::new(findings), || data_files(findings));
     let figures = figures?;
@@ -51,7 +59,7 @@ pub fn write(folder: &Path, findings: &Findings, comparisons: &[Comparison], com
         .map(|(name, _)| name.as_str())
         .collect();
     let markdown = case::markdown(findings, command);
-    let page = page::render(findings, &figures, &names, command, &markdown)?;
+    let page = page::render(findings, &figures, &names, command, &markdown, is_listed)?;
     let texts = [("summary.md", markdown), ("index.html", page)];
     // The page goes last, and stands alone, so that an interrupted run leaves the last one whole.
     let files = figures

@@ -1,13 +1,13 @@
 //! What plays once and what travels, in words.
 
 use crate::analysis::findings::{OneShot, Pace, RecordingFindings};
-use crate::base::{Bounds, text};
+use crate::base::{Bounds, Millis, text};
 
 /// So many other one-shots are named.
 const MOST_LISTED: usize = 6;
 
-pub fn length(length: Bounds, found: &RecordingFindings) -> String {
-    format!("{} ms, or {} frames", text::bounds(length), text::bounds(length.scaled(1.0 / found.frame.0)))
+pub fn length(length: Bounds, frame: Millis) -> String {
+    format!("{} ms, or {} frames", text::bounds(length), text::bounds(length.scaled(1.0 / frame.0)))
 }
 
 pub fn speed(speed: Bounds, found: &RecordingFindings) -> String {
@@ -25,7 +25,12 @@ pub fn facts(found: &RecordingFindings) -> Vec<(&'static str, String)> {
     let plays = once.actions.first().map(|action| {
         let first = &once.all[picked[0]];
         let often = if picked.len() == 1 { "once, from".into() } else { format!("{} times, first from", picked.len()) };
-        format!("{} ({}; seen {often} {})", length(action.length, found), name(first), text::seconds(first.span().0))
+        format!(
+            "{} ({}; seen {often} {})",
+            length(found.length().unwrap_or(action.length), found.frame),
+            name(first),
+            text::seconds(first.span().0)
+        )
     });
     let others = once.all.iter().enumerate().filter(|each| !picked.contains(&each.0));
     let others = Vec::from_iter(others.map(|(_, play)| {

@@ -36,10 +36,10 @@ pub fn explained(why: &NoPeriod) -> String {
         NoPeriod::NoFit(why) => no_fit(*why),
         NoPeriod::Miscount(Miscount::NoHolds) => "no hold was counted".into(),
         NoPeriod::Miscount(Miscount::At(index, hold)) => format!(
-            "the holds follow no clock: hold {}, {} frames at {} ticks, fits no period that those before it fit; count it again",
+            "the holds follow no clock: hold {}, {} frames at {}, fits no period that those before it fit; count it again",
             index + 1,
             hold.frames,
-            hold.ticks
+            text::ticks(&hold.ticks.to_string())
         ),
         NoPeriod::Glimpsed(place) => format!(
             "the only animation that fits the ticks is seen too briefly to take it for the one meant; if it is, give {}",

@@ -8,6 +8,7 @@ use super::wording;
 use crate::analysis::findings::{Findings, Judgement, RecordingFindings};
 use crate::base::{Error, Region, Result, text, values};
 use crate::job::claim::Measure;
+use crate::job::settings::Settings;
 use askama::Template;
 
 #[derive(Template)]
@@ -17,6 +18,8 @@ struct Page<'a> {
     note: Vec<String>,
     label: &'static str,
     has_period: bool,
+    /// The folder above has an index of reports.
+    is_listed: bool,
     /// The period's interval, or failing that the loop's.
     answer: Option<String>,
     /// More about the interval, or why there is none.
@@ -36,7 +39,7 @@ struct Page<'a> {
     elimination: Option<&'a DrawnFigure>,
     holds: Option<(holds::HoldsTable, &'a DrawnFigure)>,
     recordings: Vec<RecordingView<'a>>,
-    has_pictures: bool,
+    has_poses: bool,
     command: &'a str,
     data_files: &'a [&'a str],
 }
@@ -60,6 +63,8 @@ struct RecordingView<'a> {
     name: String,
     hash: &'a str,
     settings: String,
+    /// The one that analyses it, with no place given.
+    command: String,
     facts: Vec<(&'static str, String)>,
     still: Option<Still<'a>>,
     plot: Option<&'a DrawnFigure>,
@@ -89,15 +94,18 @@ pub fn render(
     data_files: &[&str],
     command: &str,
     markdown: &str,
+    is_listed: bool,
 ) -> Result<String> {
     let note = findings.note.as_deref().unwrap_or("").replace("\r\n", "\n");
     let recordings = findings.recordings.iter().enumerate();
     let Answer { label, interval, about } = case::answer(findings);
+    let remarks = if case::claims_only_updates(findings) { Vec::new() } else { super::no_period::remarks(findings) };
     rendered(&Page {
         title: text::plain(&findings.title),
         note: note.split("\n\n").filter(|part| !part.trim().is_empty()).map(text::plain).collect(),
         label,
-        has_period: findings.period.is_ok() && case::asked(findings).is_none(),
+        is_listed,
+        has_period: case::has_period(findings),
         answer: interval,
         about,
         subject: findings
@@ -111,7 +119,7 @@ pub fn render(
         }),
         assumptions: case::assumptions(findings).iter().map(|clause| text::plain(clause)).collect(),
         markdown,
-        remarks: super::no_period::remarks(findings).iter().map(|remark| text::plain(remark)).collect(),
+        remarks: remarks.iter().map(|remark| text::plain(remark)).collect(),
         warnings: wording::warnings(findings),
         claims: findings.claims.iter().map(ClaimView::new).collect(),
         divergence: figures.on(Topic::Divergence),
@@ -123,8 +131,9 @@ pub fn render(
             .collect(),
         elimination: figures.on(Topic::Elimination),
         holds: holds::HoldsTable::new(findings).zip(figures.on(Topic::Holds)),
-        recordings: recordings.map(|(index, found)| RecordingView::new(found, index, figures)).collect(),
-        has_pictures: figures.stills.iter().any(Option::is_some),
+        recordings: recordings.map(|(index, found)| RecordingView::new(findings, found, index, figures)).collect(),
+        has_poses: (0..findings.recordings.len()).any(|index| figures.on(Topic::Detector(index)).is_some())
+            && figures.stills.iter().any(Option::is_some),
         command,
         data_files,
     })
@@ -135,23 +144,15 @@ pub fn rendered(template: &impl Template) -> Result<String> {
 }
 
 impl<'a> RecordingView<'a> {
-    fn new(found: &'a RecordingFindings, index: usize, figures: &'a Figures) -> Self {
-        let mut facts = wording::facts(found);
-        facts.extend(
-            found
-                .subject()
-                .period
-                .as_ref()
-                .err()
-                .map(|why| ("No period", wording::sentence(&super::no_period::explained(why)))),
-        );
+    fn new(findings: &Findings, found: &'a RecordingFindings, index: usize, figures: &'a Figures) -> Self {
         let url = figures.stills.get(index).and_then(Option::as_deref);
         let still = found.pictures.as_ref().zip(url).map(|(pictures, url)| {
             let outline =
                 |region, timing, options| Outline { region, place: place(region, pictures.size), timing, options };
-            let boxes = found.subjects.iter().filter_map(|animation| {
-                Some(outline(animation.region?, wording::timing(animation), animation.options("")?))
-            });
+            let boxes =
+                found.subjects.iter().filter(|_| !case::claims_only_updates(findings)).filter_map(|animation| {
+                    Some(outline(animation.region?, wording::timing(animation), animation.options("")?))
+                });
             let motion = pictures.motion.iter().map(|&region| outline(region, String::new(), String::new()));
             Still { url, size: pictures.size, boxes: boxes.collect(), motion: motion.take(200).collect() }
         });
@@ -159,7 +160,14 @@ impl<'a> RecordingView<'a> {
             name: text::plain(&found.recording.name),
             hash: &found.hash,
             settings: found.recording.settings.words("").join(" "),
-            facts,
+            command: super::command(
+                &[
+                    vec![text::shell_word(&found.recording.name)],
+                    Settings { region: None, at: None, ..found.recording.settings.clone() }.words(""),
+                ]
+                .concat(),
+            ),
+            facts: case::facts(findings, found),
             still,
             plot: figures.on(Topic::Detector(index)),
         }

@@ -5,7 +5,7 @@ use super::plot::figure::Style;
 use crate::analysis::compare::loops::Loops;
 use crate::analysis::findings::{Findings, Judgement, RecordingFindings};
 use crate::base::{Millis, text, values};
-use crate::timing::{Change, Drift};
+use crate::timing::{Change, Drift, Verdict};
 use serde::Serialize;
 use std::ops::Range;
 
@@ -23,6 +23,8 @@ pub struct Show {
     reels: Vec<Strip>,
     /// A gap this small is only rounding to frames, in ms.
     allowed: f64,
+    /// The time between two pictures.
+    frame: f64,
 }
 
 #[derive(Serialize)]
@@ -35,6 +37,8 @@ struct Strip {
     poses: Vec<(i64, u32)>,
     /// Each time, and how far this is behind the first reel then.
     behind: Vec<(i64, i64)>,
+    /// It is a model that was refuted, so to be on time is not to be in step.
+    has_other_poses: bool,
 }
 
 impl Show {
@@ -79,12 +83,13 @@ impl Show {
             };
             Strip {
                 behind: points.iter().map(|&(time, error)| (whole(time), -whole(error))).collect(),
+                has_other_poses: claim.verdict == Verdict::Refuted && !drift.predicted.is_empty(),
                 ..Strip::new(&name, Some(nth), 0, poses)
             }
         };
         let reels = std::iter::once(recorded).chain(claims.iter().take(MOST_CLAIMS).map(predicted)).collect();
         let allowed = claims.iter().map(|claim| claim.2.allowed.0).fold(0.0, f64::max);
-        Some(Self { pictures: vec![pictures(found)], reels, allowed })
+        Some(Self { pictures: vec![pictures(found)], reels, allowed, frame: found.frame.0 })
     }
 
     /// An original and its port, both started on a matching pose.
@@ -104,7 +109,12 @@ impl Show {
         };
         let behind = loops.drift().iter().take(MOST_CHANGES).map(|&(time, gap)| (whole(time), whole(gap))).collect();
         let reels = vec![reel(0, "Original", None)?, Strip { behind, ..reel(1, "Port", Some(1))? }];
-        Some(Self { pictures: sides.map(pictures).to_vec(), reels, allowed: sides[0].frame.0 + sides[1].frame.0 })
+        Some(Self {
+            pictures: sides.map(pictures).to_vec(),
+            reels,
+            allowed: sides[0].frame.0 + sides[1].frame.0,
+            frame: sides[0].frame.0,
+        })
     }
 
     pub fn has_pictures(&self) -> bool {
@@ -125,7 +135,7 @@ impl Strip {
         let colour = style.map_or(super::plot::figure::INK, |nth| Style::nth(nth).colour);
         let colour = format!("#{:02x}{:02x}{:02x}", colour.0, colour.1, colour.2);
         let poses = poses.into_iter().map(|(time, pose)| (whole(time), pose)).collect();
-        Self { name: text::plain(name), colour, pictures, poses, behind: Vec::new() }
+        Self { name: text::plain(name), colour, pictures, poses, behind: Vec::new(), has_other_poses: false }
     }
 }
 

@@ -3,7 +3,7 @@
 use super::plot::raster;
 use super::stills;
 use crate::analysis::compare::Comparison;
-use crate::base::{Error, Millis, Result, output};
+use crate::base::{Error, Millis, Result, median, output};
 use crate::footage::encoder::Encoder;
 use crate::footage::excerpt::Excerpt;
 use image::RgbImage;
@@ -17,26 +17,19 @@ const HEIGHT: u32 = 480;
 const CAPTION: u32 = 40;
 
 pub fn write(path: &Path, comparison: &Comparison) -> Result<()> {
-    let (sides, scene) = (comparison.sides(), comparison.scene.as_ref());
-    let of_loops = comparison.of_loops.loops.as_ref().and_then(|loops| {
-        let steps = loops.first_seen_by_both()?;
-        Some([loops.original.time_of(steps[0])?, loops.port.time_of(steps[1])?])
-    });
-    let starts = scene
-        .map(|scene| [scene.moments[0].0, scene.moments[0].0 + scene.moments[0].1])
-        .or(of_loops)
-        .ok_or_else(|| {
-            let cause = "the two recordings share no moment to start the video from";
-            Error::bad_option(
-                cause,
-                "leave --video out, or pick the same part of both with --original-from and --port-from",
-            )
-            .in_file(path)
-        })?;
+    let (sides, moments) = (comparison.sides(), comparison.moments());
+    let starts = moments.first().map(|&(time, behind)| [time, time + behind]).ok_or_else(|| {
+        let cause = "the two recordings share no moment to start the video from";
+        Error::bad_option(
+            cause,
+            "leave --video out, or pick the same part of both with --original-from and --port-from",
+        )
+        .in_file(path)
+    })?;
     // How far the port is behind, so long after the start.
-    let behind = |time: Millis| match scene {
-        Some(scene) => Some(scene.in_the_port(starts[0] + time)? - starts[1] - time),
-        None => Some(time * (comparison.of_loops.ratio.as_ref().ok()?.estimate - 1.0)),
+    let behind = |time: Millis| {
+        let near = &moments[moments.partition_point(|moment| moment.0 < starts[0] + time)..];
+        Some(Millis(median(near.iter().take(3).map(|moment| moment.1.0))?) - moments[0].1)
     };
     output::write_by(path, |scratch| {
         std::thread::scope(|threads| {

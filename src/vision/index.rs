@@ -12,7 +12,8 @@ use serde::{Deserialize, Serialize};
 /// Regions are as a player shows them; pictures are as stored, and want `orientation`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Index {
-    pub frames: u64,
+    /// Of each picture read.
+    pub times: Vec<Millis>,
     pub frame: Millis,
     /// The times of the first and last picture read.
     pub extent: (Millis, Millis),

@@ -185,7 +185,7 @@ impl<'a> Scanner<'a> {
             difference.scrolled = self.tracker.scrolled.get(picture).map_or(0.0, |step| step * 2.0 * self.scale as f32);
         }
         Index {
-            frames: stamps.len() as u64,
+            times: stamps.iter().map(|stamp| stamp.time.tidied()).collect(),
             frame: timeline.frame(),
             extent: (stamps[0].time, stamps[stamps.len() - 1].time),
             size: orientation.shown_size(size),

@@ -1,44 +1,78 @@
-//! The report in headless Chromium: found on PATH, or named by the CHROMIUM variable.
+//! The written report in a browser.
 
-use crate::sandbox::{Ran, Sandbox};
+use crate::chromium::Chromium;
+use crate::sandbox::Sandbox;
+use serde_json::json;
 
-/// Opens `page` in a frame `width` pixels wide, and returns what `script`, a function of that frame's window, gives.
+fn opened(sandbox: &Sandbox, page: &str, width: u32) -> Chromium {
+    let mut browser = Chromium::new(sandbox, width);
+    browser.go(&format!("file://{}", sandbox.path(page).display()));
+    browser
+}
+
+/// What `script`, a function of the page's window, gives.
 fn evaluate(sandbox: &Sandbox, page: &str, width: u32, script: &str) -> String {
-    let inner = sandbox.read(page).replace('&', "&amp;").replace('"', "&quot;");
-    let on_load = format!("document.body.textContent = 'RESULT ' + ({script})(this.contentWindow) + ' END'");
-    sandbox.write(
-        "test.html",
-        format!("<body><iframe width={width} height=800 onload=\"{on_load}\" srcdoc=\"{inner}\"></iframe>"),
-    );
-
-    let installed = || sandbox.run("command -v chromium || command -v chromium-browser || command -v google-chrome");
-    let program = std::env::var("CHROMIUM").unwrap_or_else(|_| installed().stdout.trim().to_owned());
-    let mut command = sandbox.command(program);
-    command.args(["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync", "--dump-dom"]);
-    command.args(["--disable-background-networking", "--disable-component-update", "--user-data-dir=profile"]);
-    let is_root = sandbox.run("id -u").stdout.trim() == "0";
-    command.args(is_root.then_some("--no-sandbox")).arg(sandbox.path("test.html"));
-    let ran = Ran::from(command.output().expect("these tests need Chromium, which `make test` installs")).exits(0);
-    let result = ran.stdout.split_once("<body>RESULT ").and_then(|(_, rest)| rest.split_once(" END"));
-    result.unwrap_or_else(|| panic!("the script gave no result: {}", ran.stderr)).0.to_owned()
+    opened(sandbox, page, width).run(&format!("String(({script})(window))")).as_str().unwrap().to_owned()
 }
 
 #[test]
-fn dragging_a_box_shows_its_region_in_the_recording_s_pixels() {
+fn a_box_dragged_by_touch_gives_a_command_with_its_region_in_the_recording_s_pixels() {
     let sandbox = Sandbox::with_recordings();
     sandbox.run("tickfit analyze recordings/doom-armor").exits(0);
-    // Up and to the left, on a picture that is shown scaled down.
-    let drag = "page => {
-        const still = page.document.querySelector('.still');
-        still.scrollIntoView();
-        const shown = still.getBoundingClientRect(), scale = shown.width / still.dataset.width;
-        for (const [type, x, y] of [['down', 246, 307], ['move', 200, 280], ['up', 180, 264], ['move', 9, 9]]) {
-            const at = { clientX: shown.left + x * scale, clientY: shown.top + y * scale, bubbles: true };
-            page.document.elementFromPoint(at.clientX, at.clientY).dispatchEvent(new page.PointerEvent('pointer' + type, at));
-        }
-        return [scale < 1, page.document.querySelector('output').value].join(' ');
-    }";
-    assert_eq!(evaluate(&sandbox, "reports/doom-armor/index.html", 480, drag), "true --region 180,264,66,43");
+    let mut page = opened(&sandbox, "reports/doom-armor/index.html", 480);
+    page.call("Emulation.setTouchEmulationEnabled", json!({"enabled": true}));
+    let shown = page.run(
+        "$('.still').scrollIntoView(); const box = $('.still').getBoundingClientRect(); [box.x, box.y, box.width / $('.still').dataset.width]",
+    );
+    let [left, top, scale] = [0, 1, 2].map(|nth| shown[nth].as_f64().unwrap());
+    assert!(scale < 1.0);
+    // Mostly upwards, as a finger that scrolls the page goes.
+    for (kind, x, y) in [("Start", 246.0, 307.0), ("Move", 245.0, 270.0), ("Move", 180.0, 264.0), ("End", 180.0, 264.0)]
+    {
+        let finger = json!({"x": left + x * scale, "y": top + y * scale});
+        page.call("Input.dispatchTouchEvent", json!({"type": format!("touch{kind}"), "touchPoints": [finger]}));
+    }
+    page.until("$('output').value.endsWith(' --region 180,264,66,43')");
+    sandbox.run(&format!("cd recordings/doom-armor && {} --no-report", page.text("output"))).exits(0);
+}
+
+#[test]
+fn the_player_steps_by_frames_and_never_says_that_a_refuted_model_is_in_step() {
+    let sandbox = Sandbox::with_recordings();
+    sandbox.run("tickfit verify recordings/ff8-slow recordings/dothack-fast").exits(0);
+    for folder in ["ff8-slow", "dothack-fast"] {
+        let mut page = opened(&sandbox, &format!("reports/{folder}/index.html"), 1100);
+        page.run("$('.player').focus()");
+        let mut after = |keys: &[&str]| {
+            keys.iter().for_each(|key| page.press(key));
+            page.text(".player time").split(' ').next().unwrap().parse::<f64>().unwrap()
+        };
+        let (start, stepped) = (after(&["Home"]), after(&[".", "ArrowRight", ".", ".", ","]));
+        assert!((stepped - start - 0.05).abs() < 0.0015, "{start} {stepped}");
+        let said = page.run(
+            "[...document.querySelectorAll('.reels small')].filter(each => each.textContent === 'in step').length",
+        );
+        assert_eq!(said, 1, "{folder}");
+        page.keep_pictures(folder);
+    }
+}
+
+#[test]
+fn a_report_follows_a_dark_theme_and_copies_its_summary() {
+    let sandbox = Sandbox::with_recordings();
+    sandbox.run("tickfit verify recordings/ff8-slow").exits(0);
+    let mut page = opened(&sandbox, "reports/ff8-slow/index.html", 1100);
+    page.call("Emulation.setEmulatedMedia", json!({"features": [{"name": "prefers-color-scheme", "value": "dark"}]}));
+    page.until("parseInt(getComputedStyle(document.body).backgroundColor.slice(4)) < 50");
+    page.run("navigator.clipboard.writeText = async text => (window.copied = text); $('.share').open = true");
+    page.click("[data-copy]");
+    let summary = sandbox.read("reports/ff8-slow/summary.md");
+    assert_eq!(
+        page.run("window.copied").as_str().unwrap().lines().next(),
+        summary.lines().find(|line| line.starts_with("**"))
+    );
+    assert!(summary.contains("last 1 tick,"), "{summary}");
+    assert_eq!(page.run("$('.brand a').href"), format!("file://{}", sandbox.path("reports/index.html").display()));
 }
 
 #[test]

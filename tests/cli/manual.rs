@@ -3,8 +3,20 @@
 use crate::game_files::{battle_fs, ccs, dat};
 use crate::sandbox::{Sandbox, project};
 
-const COMMANDS: [&str; 11] =
-    ["analyze", "verify", "detect", "compare", "simulate", "inspect", "plan", "probe", "init", "completions", "man"];
+const COMMANDS: [&str; 12] = [
+    "open",
+    "analyze",
+    "verify",
+    "detect",
+    "compare",
+    "simulate",
+    "inspect",
+    "plan",
+    "probe",
+    "init",
+    "completions",
+    "man",
+];
 
 fn words(text: &str) -> String {
     Vec::from_iter(text.split_whitespace()).join(" ")
@@ -38,7 +50,10 @@ fn follow(page: &str) {
         let mut lines = block.lines().peekable();
         while let Some(line) = lines.next() {
             let line = line.trim().trim_start_matches("$ ").trim_start_matches("target/release/");
-            if ["tickfit ", "mkdir ", "cp "].iter().any(|program| line.starts_with(program)) {
+            // The workbench never ends by itself, and has tests of its own.
+            if ["tickfit ", "mkdir ", "cp "].iter().any(|program| line.starts_with(program))
+                && !line.starts_with("tickfit open")
+            {
                 let ran = sandbox.run(line);
                 assert_eq!(ran.code, Some(0), "{page}: {line}\n{}{}", ran.stdout, ran.stderr);
                 let mut printed = words(&ran.stdout);

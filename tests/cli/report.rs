@@ -126,3 +126,15 @@ fn a_report_is_opened_on_request_and_after_a_drop() {
     let without_a_browser = sandbox.run("t=$(command -v tickfit); PATH=/absent $t analyze a/log.csv --open").exits(0);
     assert!(without_a_browser.stderr.contains("no browser could be started"));
 }
+
+#[test]
+fn a_claim_about_the_update_rate_is_shown_with_that_and_with_no_sprite() {
+    let sandbox = Sandbox::with_recordings();
+    sandbox.run("tickfit verify recordings/doom-play recordings/walker").exits(0);
+    let page = sandbox.read("reports/doom-play/index.html");
+    assert!(page.contains("Time between new pictures") && page.contains("Frame pacing"));
+    assert!(!page.contains("<dt>Loop</dt>") && !sandbox.path("reports/doom-play/detector.png").exists());
+    assert!(sandbox.read("reports/index.html").contains("28.4"));
+    // Its poses are the only steps that it takes.
+    assert!(!sandbox.read("reports/walker/index.html").contains("<dt>Updates</dt>"));
+}

@@ -13,7 +13,7 @@ mod twins;
 mod wording;
 
 use super::findings::RecordingFindings;
-use crate::base::{Bounds, text};
+use crate::base::{Bounds, Millis, text};
 use crate::timing::Verdict;
 use crate::timing::verdict::judge_bounds;
 use loops::LoopComparison;
@@ -60,6 +60,17 @@ impl Comparison {
     pub fn sides(&self) -> [&RecordingFindings; 2] {
         let surest = self.of_loops.twins.first().map_or([0, 0], |twins| twins.sides);
         [0, 1].map(|side| &self.all[side][surest[side]])
+    }
+
+    /// Times in the original, each with how much later the port shows the same: by the scene, or else by the first loop.
+    pub fn moments(&self) -> Vec<(Millis, Millis)> {
+        let of_loops = || {
+            let loops = self.of_loops.loops.as_ref()?;
+            let steps = loops.first_seen_by_both()?;
+            let [ours, theirs] = [loops.original.time_of(steps[0])?, loops.port.time_of(steps[1])?];
+            Some(Vec::from_iter(loops.drift().into_iter().map(|(time, behind)| (ours + time, theirs - ours + behind))))
+        };
+        self.scene.as_ref().map(|scene| scene.moments.clone()).or_else(of_loops).unwrap_or_default()
     }
 
     /// It covers every pair of actions that disagrees with the first.

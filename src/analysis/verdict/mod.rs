@@ -26,6 +26,7 @@ pub fn judge(claim: &Claim, all: &[Measurement], joint: &Joint, comparisons: &mu
         reason: String::new(),
         period: None,
         measure: None,
+        is_of_updates: matches!(claim.assertion, Assertion::Update { .. }),
         first_divergence: None,
         falls_at: None,
         drifts: Vec::new(),

@@ -114,9 +114,9 @@ fn refutation(
         let hold = counted.holds[index];
         judged.falls_at = Some(evidence_before + index + 1);
         let (predicted, ticks) =
-            (text::number(period * hold.ticks / hold.rate.frame(), 1), text::number(hold.ticks, 3));
+            (text::number(period * hold.ticks / hold.rate.frame(), 1), text::ticks(&text::number(hold.ticks, 3)));
         return Some(format!(
-            "{claim} predicts a hold of {predicted} frames at {ticks} ticks; {} were counted{place}.",
+            "{claim} predicts a hold of {predicted} frames at {ticks}; {} were counted{place}.",
             hold.frames
         ));
     }
@@ -150,7 +150,7 @@ fn without_ticks(mut judged: Judgement, period: Millis, tolerance: Millis, all: 
         let ticks: Vec<String> = holds(&all[at])?.iter().map(|&hold| text::number(hold / period, 2)).collect();
         let ticks =
             if ticks.len() > 12 { format!("{}, ...", ticks[..12].join(", ")) } else { text::list(&ticks, "and") };
-        Some(format!("{ticks} ticks a pose{}", in_recording(all, at)))
+        Some(format!("{} a pose{}", text::ticks(&ticks), in_recording(all, at)))
     };
     let (low, high) = (Millis((period - tolerance).0.max(f64::MIN_POSITIVE)), period + tolerance);
     let has_no_whole_ticks = |each: &Measurement| match (&each.looped, &each.fit) {

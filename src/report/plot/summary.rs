@@ -29,7 +29,7 @@ pub fn figure(findings: &Findings) -> Figure {
     };
     let mut figure = of_measure
         .or(plotted)
-        .or_else(|| pacing::figure(main).filter(|_| findings.period.is_err()))
+        .or_else(|| pacing::figure(main).filter(|_| !case::has_period(findings)))
         .unwrap_or_default();
     (figure.title, figure.subtitle) = (format!("{}: {answer}", text::shortened(&findings.title, 70)), below);
     figure.panels.truncate(MOST_PANELS);

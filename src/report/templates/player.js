@@ -1,5 +1,7 @@
 // Plays the recorded subject, alone at the top of the page and beside its rivals under a scrubber.
 
+import { add, bindControls, everyFrame, neighbour } from "./transport.js";
+
 /**
  * @typedef {object} Reel
  * @property {string} name
@@ -7,6 +9,7 @@
  * @property {number} pictures
  * @property {number[][]} poses
  * @property {number[][]} behind
+ * @property {boolean} has_other_poses
  */
 
 /**
@@ -14,6 +17,7 @@
  * @property {string[][]} pictures
  * @property {Reel[]} reels
  * @property {number} allowed
+ * @property {number} frame
  */
 
 const PLOT = { width: 1000, height: 150 };
@@ -26,19 +30,6 @@ const PLOT = { width: 1000, height: 150 };
 function valueAt(steps, time) {
   const next = steps.findIndex((step) => step[0] > time);
   return steps.at(next < 0 ? -1 : Math.max(next - 1, 0))?.[1] ?? 0;
-}
-
-/**
- * @param {Element} parent
- * @param {string} tag
- * @param {Record<string, string | number>} attributes
- */
-function add(parent, tag, attributes = {}) {
-  const child = document.createElementNS(parent.namespaceURI, tag);
-  for (const [name, value] of Object.entries(attributes)) {
-    child.setAttribute(name, String(value));
-  }
-  return parent.appendChild(child);
 }
 
 /**
@@ -56,20 +47,6 @@ function projector(screen, show, reel) {
     number.textContent = pose < pictures.length ? "" : String(pose);
     screen.setAttribute("data-pose", String(pose));
   };
-}
-
-/**
- * Calls `advance` with the ms gone by, at every frame from now on.
- * @param {(elapsed: number) => void} advance
- */
-function everyFrame(advance) {
-  let last = performance.now();
-  const frame = (/** @type {number} */ now) => {
-    advance(Math.min(Math.max(now - last, 0), 100));
-    last = now;
-    requestAnimationFrame(frame);
-  };
-  requestAnimationFrame(frame);
 }
 
 /** @param {Show} show */
@@ -116,7 +93,7 @@ function drawGaps(plot, show) {
  * @param {Show} show
  */
 function playSideBySide(player, show) {
-  const [reels, plot, scrubber, button, clock] = [".reels", "svg", "input", "button", "time"].map((part) => player.querySelector(part));
+  const [reels, plot, scrubber, button, clock] = [".reels", "svg", "input", ".play", "time"].map((part) => player.querySelector(part));
   if (!(reels && plot instanceof SVGElement && scrubber instanceof HTMLInputElement && button && clock)) {
     return;
   }
@@ -129,7 +106,9 @@ function playSideBySide(player, show) {
     return (/** @type {number} */ time) => {
       const gap = valueAt(reel.behind, time);
       project(time);
-      status.textContent = reel.behind.length === 0 ? "" : Math.abs(gap) <= show.allowed ? "in step" : `${Math.abs(gap)} ms ${gap > 0 ? "behind" : "ahead"}`;
+      // A model can be on time and have other poses.
+      const onTime = reel.has_other_poses ? "on time, but not in these poses" : "in step";
+      status.textContent = reel.behind.length === 0 ? "" : Math.abs(gap) <= show.allowed ? onTime : `${Math.abs(gap)} ms ${gap > 0 ? "behind" : "ahead"}`;
     };
   };
   const parts = [...show.reels.map(showReel), drawGaps(plot, show)];
@@ -138,7 +117,7 @@ function playSideBySide(player, show) {
     [time, playing] = [Math.min(Math.max(to, start), end), play && to < end];
     parts.forEach((part) => part(time));
     scrubber.valueAsNumber = time;
-    clock.textContent = `${(time / 1000).toFixed(2)} s`;
+    clock.textContent = `${(time / 1000).toFixed(3)} s`;
     button.textContent = playing ? "Pause" : "Play";
   };
   const point = (/** @type {PointerEvent} */ event) => {
@@ -149,7 +128,12 @@ function playSideBySide(player, show) {
   };
   [scrubber.min, scrubber.max] = [String(start), String(end)];
   scrubber.addEventListener("input", () => seek(scrubber.valueAsNumber, false));
-  button.addEventListener("click", () => seek(time < end ? time : start, !playing));
+  bindControls(player, /** @type {HTMLElement} */ (player), {
+    toggle: () => seek(time < end ? time : start, !playing),
+    frame: (way) => seek(time + way * show.frame, false),
+    pose: (way) => seek(neighbour(show.reels[0].poses.map((change) => change[0]), time, way), false),
+    end: (way) => seek(way > 0 ? end : start, false),
+  });
   plot.addEventListener("pointerdown", point);
   plot.addEventListener("pointermove", point);
   seek(start, false);

@@ -1,4 +1,6 @@
-// Dragging a box on a frame shows the --region that selects it, in the recording's own pixels.
+// Dragging a box on a frame shows the command that measures it, in the recording's own pixels.
+
+import { bindCopying } from "./transport.js";
 
 /**
  * @param {HTMLElement} still the frame, whose data attributes give the recording's size
@@ -32,13 +34,15 @@ function offerRegion(still, box, output) {
     box.style.width = `${(100 * w) / width}%`;
     box.style.height = `${(100 * h) / height}%`;
     box.hidden = false;
-    output.value = `--region ${x},${y},${w},${h}`;
+    output.value = `${output.dataset.command} --region ${x},${y},${w},${h}`;
   }
 
   still.addEventListener("pointerdown", (event) => {
     if (event.button === 0) {
       event.preventDefault();
       start = pixel(event);
+      box.hidden = true;
+      output.value = `${output.dataset.command} --at ${Math.min(start.x, width - 1)},${Math.min(start.y, height - 1)}`;
     }
   });
   window.addEventListener("pointermove", stretch);
@@ -51,6 +55,7 @@ function offerRegion(still, box, output) {
   });
 }
 
+bindCopying(document);
 for (const part of document.querySelectorAll(".pointing")) {
   const [still, box, output] = [".still", ".drawn", "output"].map((selector) => part.querySelector(selector));
   if (still instanceof HTMLElement && box instanceof HTMLElement && output instanceof HTMLOutputElement) {

@@ -1,0 +1,93 @@
+// What the page asks of tickfit, and what it gets.
+
+/**
+ * @typedef {object} Question
+ * @property {number} clip
+ * @property {Record<string, string | null>} options
+ * @property {string[]} ignore
+ * @property {number | null} art
+ * @property {[string, string][]} claims each a key of capture.toml, and what was typed
+ *
+ * @typedef {{name: string, length_ms: number | null, options: Question["options"], ignore: string[]}} Clip
+ * @typedef {{from: number, to: number, path: [number, number[]][]}} Stretch
+ * @typedef {{timing: string, region: number[], at: string, showing: number[] | null, stretches: Stretch[]}} Subject
+ * @typedef {{from_ms: number, to_ms: number, region: number[], name: string | null}} OneShot
+ * @typedef {{changes: {time_ms: number}[], one_shots: OneShot[]}} Recording
+ *
+ * @typedef {object} Answer
+ * @property {{claims: {name: string, verdict: string, reason: string}[], recordings: Recording[]}} result
+ * @property {string} label
+ * @property {string | null} interval
+ * @property {string} about
+ * @property {string[][]} facts
+ * @property {string[]} remarks
+ * @property {string[]} poses
+ * @property {Subject[]} subjects
+ * @property {{name: string, points: number[][], allowed: number}[]} drifts
+ * @property {number[]} times
+ * @property {string} command
+ *
+ * @typedef {{headline: string | null, about: string, remarks: string[], moments: number[][], command: string}} Comparison
+ * @typedef {{before: number, time: number, after: number, pixels: ImageData}} Picture
+ */
+
+/**
+ * @param {string} route
+ * @param {RequestInit} [request]
+ */
+async function reply(route, request) {
+  const response = await fetch(route, request).catch(() => Promise.reject(new Error("tickfit has stopped. Start it again with tickfit open.")));
+  if (!response.ok) {
+    throw new Error(await response.text());
+  }
+  return response;
+}
+
+/** @param {string} route */
+export async function get(route) {
+  return (await reply(route)).json();
+}
+
+/**
+ * @param {string} route
+ * @param {unknown} question
+ */
+export async function post(route, question) {
+  return (await reply(route, { method: "POST", body: JSON.stringify(question) })).json();
+}
+
+/**
+ * Gives the file's number.
+ * @param {"clip" | "art"} kind
+ * @param {File} file
+ * @returns {Promise<number>}
+ */
+export async function send(kind, file) {
+  return (await reply(`file/${encodeURIComponent(`${kind}:${file.name}`)}`, { method: "POST", body: file })).json();
+}
+
+/**
+ * @param {number} clip
+ * @param {number} at
+ * @returns {Promise<Picture>}
+ */
+export async function picture(clip, at) {
+  const bytes = await (await reply(`picture/${clip}/${at}`)).arrayBuffer();
+  const [before, time, after, width, height] = new Float64Array(bytes, 0, 5);
+  const [planes, pixels] = [new Uint8Array(bytes, 40), new ImageData(width, height)];
+  const [half, data] = [Math.ceil(width / 2), pixels.data];
+  const [blue, red] = [width * height, width * height + half * Math.ceil(height / 2)];
+  // BT.601, as in a report.
+  for (let y = 0, out = 0; y < height; y++) {
+    for (let x = 0, row = (y >> 1) * half; x < width; x++, out += 4) {
+      const luma = 298 * (planes[y * width + x] - 16) + 128;
+      const u = planes[blue + row + (x >> 1)] - 128;
+      const v = planes[red + row + (x >> 1)] - 128;
+      data[out] = (luma + 409 * v) >> 8;
+      data[out + 1] = (luma - 100 * u - 208 * v) >> 8;
+      data[out + 2] = (luma + 516 * u) >> 8;
+      data[out + 3] = 255;
+    }
+  }
+  return { before, time, after, pixels };
+}
