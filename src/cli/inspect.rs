@@ -18,7 +18,7 @@ use std::process::ExitCode;
   tickfit inspect battle.fs --entry c0m091
   tickfit inspect DATA.BIN --json")]
 pub struct Args {
-    /// A Ragnarok Online ACT, SPR or GRF, an FF8 battle .dat or battle.fs, or a .hack CCS or DATA.BIN
+    /// A Ragnarok Online ACT, SPR, GRF or DATA.INI, an FF8 battle .dat, battle.fs or main.zzz, or a .hack CCS or DATA.BIN
     file: PathBuf,
     #[command(flatten)]
     query: Query,

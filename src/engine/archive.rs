@@ -7,6 +7,8 @@ use std::path::Path;
 
 /// The terminal shows no more files than this; JSON has them all.
 const MOST_LISTED: usize = 100;
+/// Nor does it, or an error, show more of a path than this. It is the longest that Windows has.
+pub const LONGEST_PATH: usize = 260;
 
 /// What `inspect` is asked of an archive.
 #[derive(clap::Args, Debug, Default)]
@@ -30,31 +32,55 @@ impl Query {
     }
 }
 
+/// A file in an archive.
+pub struct Listed<'a> {
+    pub path: &'a str,
+    pub size: u64,
+    pub scrambled: bool,
+    pub unreadable: bool,
+}
+
+impl<'a> Listed<'a> {
+    pub fn plain(path: &'a str, size: u64) -> Self {
+        Self { path, size, scrambled: false, unreadable: false }
+    }
+}
+
 /// As paths are compared: the games are Windows programs.
-fn folded(path: &str) -> String {
+pub fn folded(path: &str) -> String {
     path.to_lowercase().replace('\\', "/")
+}
+
+pub fn file_name(path: &str) -> &str {
+    path.rsplit(['\\', '/']).next().unwrap_or_default()
+}
+
+/// `name` folded, and with `extension` if it lacks that.
+pub fn with_extension(name: &str, extension: &str) -> String {
+    let name = folded(name);
+    if name.ends_with(extension) { name } else { name + extension }
+}
+
+/// The paths that are the folded `name` or end in it: each one's index, and itself folded.
+pub fn ending_in<'a>(paths: impl Iterator<Item = &'a str>, name: &str) -> Vec<(usize, String)> {
+    let ending = format!("/{name}");
+    paths.map(folded).enumerate().filter(|(_, path)| path == name || path.ends_with(&ending)).collect()
 }
 
 /// The path that is `name`, or else the only one that ends in it. `extension` is added if `name` lacks it.
 pub fn find<'a>(paths: impl Iterator<Item = &'a str>, name: &str, extension: &str) -> Result<Option<usize>> {
-    let name = folded(name);
-    let name = if name.ends_with(extension) { name } else { name + extension };
-    let ending = format!("/{name}");
-    let mut found = Vec::new();
-    for (index, path) in paths.enumerate() {
-        match folded(path) {
-            whole if whole == name => return Ok(Some(index)),
-            whole => found.extend(whole.ends_with(&ending).then_some((index, whole))),
-        }
+    let name = with_extension(name, extension);
+    let found = ending_in(paths, &name);
+    match found.iter().find(|each| each.1 == name) {
+        None if found.len() > 1 => Err(several_called(&name, &Vec::from_iter(found.iter().map(|it| it.1.as_str())))),
+        whole => Ok(whole.or(found.first()).map(|only| only.0)),
     }
-    match &found[..] {
-        [] | [_] => Ok(found.first().map(|only| only.0)),
-        several => {
-            let paths = Vec::from_iter(several.iter().take(6).map(|each| each.1.as_str()));
-            let cause = format!("{} files are called {name}, such as {}", several.len(), text::list(&paths, "and"));
-            Err(Error::bad_option(cause, "give the whole path of one"))
-        }
-    }
+}
+
+pub fn several_called(name: &str, paths: &[&str]) -> Error {
+    let some = Vec::from_iter(paths.iter().take(6).map(|path| text::shortened(path, LONGEST_PATH)));
+    let cause = format!("{} files are called {name}, such as {}", paths.len(), text::list(&some, "and"));
+    Error::bad_option(cause, "give the whole path of one")
 }
 
 /// A name in an archive as it was typed. In capture.toml it has been joined to that file's folder, as any path is.
@@ -68,18 +94,18 @@ pub fn not_inside(name: &str, archive: &Path) -> Error {
     Error::new(crate::base::ErrorKind::NotFound, format!("it holds no {}", text::quoted(name)), remedy).in_file(archive)
 }
 
-/// Each file is its path, its size, and whether it can be read.
 pub fn listing<'a>(
     kind: &str,
     title: &str,
-    files: impl ExactSizeIterator<Item = (&'a str, u64, bool)>,
+    files: impl ExactSizeIterator<Item = Listed<'a>>,
     query: &Query,
 ) -> Listing {
     let (count, wanted) = (files.len(), query.find.as_deref().map(folded));
     let found =
-        Vec::from_iter(files.filter(|file| wanted.as_ref().is_none_or(|wanted| folded(file.0).contains(wanted))));
-    let row = |&(path, size, readable): &(&str, u64, bool)| {
-        vec![size.to_string(), format!("{path}{}", if readable { "" } else { " (scrambled)" })]
+        Vec::from_iter(files.filter(|file| wanted.as_ref().is_none_or(|wanted| folded(file.path).contains(wanted))));
+    let row = |file: &Listed| {
+        let path = text::shortened(file.path, LONGEST_PATH);
+        vec![file.size.to_string(), if file.unreadable { path + " (cannot be read)" } else { path }]
     };
     let sentence = match found.len() {
         0 if count > 0 => "No path contains that.".into(),
@@ -88,13 +114,16 @@ pub fn listing<'a>(
         }
         _ => "Look into one with --entry NAME.".into(),
     };
-    // Three lists take a tenth of the memory of an object for each file.
-    let (paths, sizes): (Vec<_>, Vec<_>) = found.iter().map(|file| (file.0, file.1)).unzip();
-    let scrambled = Vec::from_iter(found.iter().filter(|file| !file.2).map(|file| file.0));
+    // Lists take a tenth of the memory of an object for each file.
+    let (paths, sizes): (Vec<_>, Vec<_>) = found.iter().map(|file| (file.path, file.size)).unzip();
+    let those = |are: fn(&Listed) -> bool| Vec::from_iter(found.iter().filter(|file| are(file)).map(|file| file.path));
     Listing {
         title: format!("{title}, {}", text::count(count, "file")),
         table: Table::new(&["bytes", "path"], found.iter().take(MOST_LISTED).map(row)),
         sentences: vec![sentence],
-        json: json!({"kind": kind, "files": count, "paths": paths, "sizes": sizes, "scrambled": scrambled}),
+        json: json!({
+            "kind": kind, "files": count, "paths": paths, "sizes": sizes,
+            "scrambled": those(|file| file.scrambled), "unreadable": those(|file| file.unreadable),
+        }),
     }
 }

@@ -4,7 +4,7 @@ use crate::base::{Error, ErrorKind, Result, input};
 use binrw::BinRead;
 use std::fmt::Display;
 use std::fs::File;
-use std::io::{Cursor, Read};
+use std::io::{Cursor, Read, Seek, SeekFrom};
 use std::path::Path;
 
 /// Enough of the start of `file` to tell its kind.
@@ -20,6 +20,17 @@ pub fn head(file: &Path) -> Result<Vec<u8>> {
 /// Hands the whole of `file` to `parse`, unless it is larger than `limit` bytes.
 pub fn parse_file<T>(file: &Path, limit: u64, parse: impl FnOnce(&[u8]) -> Result<T>) -> Result<T> {
     parse(&input::read(file, limit)?).map_err(|error| error.in_file(file))
+}
+
+/// `None` if `source` ends too soon. A false `length` allocates no more than there is.
+pub fn bytes_at(source: &mut (impl Read + Seek), offset: u64, length: u64) -> Option<Vec<u8>> {
+    let mut bytes = Vec::new();
+    source.seek(SeekFrom::Start(offset)).ok()?;
+    (source.take(length).read_to_end(&mut bytes).ok()? as u64 == length).then_some(bytes)
+}
+
+pub fn has_extension(file: &Path, extensions: &[&str]) -> bool {
+    file.extension().is_some_and(|found| extensions.iter().any(|wanted| found.eq_ignore_ascii_case(wanted)))
 }
 
 pub fn damage(offset: usize, cause: impl Display) -> Error {

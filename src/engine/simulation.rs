@@ -48,8 +48,10 @@ pub fn aligned(header: &[String], rows: &[Vec<String>]) -> Vec<String> {
     };
     let layouts: Vec<_> = header.iter().enumerate().map(layout).collect();
     let line = |row: &[String]| {
-        let cell = |(cell, &(width, right)): (&String, _)| {
-            if right { format!("{cell:>width$}") } else { format!("{cell:width$}") }
+        let cell = |(cell, &(width, right)): (&String, &(usize, bool))| {
+            // A width in a format string may not pass 65,535.
+            let padding = " ".repeat(width - cell.chars().count());
+            if right { padding + cell } else { format!("{cell}{padding}") }
         };
         row.iter().zip(&layouts).map(cell).collect::<Vec<_>>().join("  ").trim_end().to_owned()
     };

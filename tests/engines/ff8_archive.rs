@@ -1,6 +1,8 @@
 use crate::desk::{Desk, each};
-use crate::files::battle_fs::archive;
+use crate::files::battle_fs::{LZ4, LZSS, STORED, archive};
 use crate::files::dat::monster;
+use crate::files::zzz::zzz;
+use crate::support::random::Random;
 use serde_json::json;
 
 fn long() -> Vec<u8> {
@@ -11,11 +13,11 @@ fn long() -> Vec<u8> {
 fn desk(names: [&str; 3]) -> Desk {
     let (short, long) = (monster(&[5], &["A3 00 E6FF"]), long());
     let files: [(_, &[u8], _); 5] = [
-        ("c0m001.dat", &short, false),
-        ("C0M002.DAT", &long, true),
-        ("a0stg000.x", b"a stage", true),
-        ("d0w007.dat", b"", false),
-        ("b0wave.dat", b"no model", false),
+        ("c0m001.dat", &short, STORED),
+        ("C0M002.DAT", &long, LZSS),
+        ("a0stg000.x", b"a stage", LZSS),
+        ("d0w007.dat", b"", STORED),
+        ("b0wave.dat", b"no model", STORED),
     ];
     let desk = Desk::with(&[("long.dat", &long)]);
     names.iter().zip(archive(&files)).for_each(|(name, bytes)| desk.write(name, &bytes));
@@ -68,7 +70,8 @@ fn a_damaged_archive_is_refused_with_its_fault() {
         (12, 1 << 30, "over the limit of 16 MiB"),
         (12, 1 << 20, "does not unpack to its 1048576 bytes"),
         (16, u32::MAX, "at byte 4294967295"),
-        (20, 2, "packed by method 2"),
+        (20, 2, "does not unpack"),
+        (20, 3, "packed by method 3"),
         (12, 500, "C0M002.DAT in battle.fs: at byte"),
     ] {
         with_word(at, word).assert_refused("inspect battle.fs --entry c0m002", wanted);
@@ -82,4 +85,53 @@ fn a_damaged_archive_is_refused_with_its_fault() {
     desk.assert_refused("inspect battle.fs", "limit of 10000 files");
     std::fs::remove_file(desk.path("battle.fl")).unwrap();
     desk.assert_refused("inspect battle.fs", "no battle.fl beside it");
+}
+
+/// The three files of a battle archive, as main.zzz holds them for a language.
+fn in_language(language: &str, files: &[(&str, &[u8], u32)]) -> Vec<(String, Vec<u8>)> {
+    NAMES.iter().map(|name| format!("data\\lang-{language}\\{name}")).zip(archive(files)).collect()
+}
+
+#[test]
+fn the_remastered_archives_give_back_each_model_however_it_is_packed() {
+    let mut random = Random::new(29);
+    for _ in 0..6 {
+        let counts = [0; 3].map(|_| random.whole(2, 250));
+        let models = counts.map(|count| monster(&[count as _], &["A3 00 E6FF"]));
+        let [first, second] = [0; 2].map(|_| random.pick(&[STORED, LZSS, LZ4]));
+        let english = [("c0m000.dat", &models[0][..], LZ4), ("c0m001.dat", &models[1], first)];
+        let german = [("c0m001.dat", &models[0][..], LZ4), ("c0m002.dat", &models[2], second)];
+        let mut files = [in_language("de", &german), in_language("en", &english)].concat();
+        files.push(("data\\field.fs".into(), vec![7; random.whole(0, 99) as usize]));
+        files.sort_by_cached_key(|_| random.seed());
+        let desk = Desk::with(&[("main.zzz", &zzz(&files))]);
+        for (number, count) in counts.iter().enumerate() {
+            assert_eq!(
+                desk.json(&format!("inspect main.zzz --entry c0m00{number}"))["animations"][0]["frames"],
+                *count
+            );
+        }
+        assert_eq!(desk.json("simulate ff8 --archive main.zzz --file c0m001")["calls"], counts[1]);
+        assert_eq!(desk.json("simulate ff8 --audit main.zzz")["files"], 3);
+    }
+}
+
+#[test]
+fn a_zzz_that_is_cut_short_or_has_no_battle_archive_is_refused() {
+    let whole = zzz(&in_language("en", &[("c0m000.dat", &long(), LZ4)]));
+    let desk = Desk::with(&[("other.zzz", &zzz(&[("data\\a.ogg".into(), vec![1])]))]);
+    desk.assert_refused("inspect other.zzz --entry c0m000", "holds no battle.fs");
+    for length in (1..whole.len()).rev().step_by(whole.len() / 12) {
+        desk.write("main.zzz", &whole[..length]);
+        desk.assert_refused("inspect main.zzz", "main.zzz: at byte ");
+    }
+}
+
+#[test]
+fn a_model_may_state_either_battle_rate() {
+    // Thirty-one ticks at 15.5 a second are 120 frames at 60 FPS.
+    let holds = Vec::from_iter((0..31u32).map(|tick| (120 * (tick + 1)).div_ceil(31) - (120 * tick).div_ceil(31)));
+    let models = ["15.5", "15"].map(|rate| format!("engine = 'ff8', frames = 31, loop = true, tick_hz = {rate}"));
+    let claims = Desk::with(&[]).judge(&holds, &models.each_ref().map(String::as_str));
+    assert_eq!(each(&claims, "verdict"), json!(["confirmed", "refuted"]));
 }

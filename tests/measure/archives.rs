@@ -46,7 +46,7 @@ fn a_monster_is_named_in_an_archive_on_the_command_line_and_in_capture_toml() {
 }
 
 #[test]
-fn the_first_archive_wins_and_a_stem_must_be_unique() {
+fn the_first_archive_wins_and_a_stem_means_the_monster() {
     let desk = Desk::new();
     desk.write("patch.grf", grf(0x300, &[(&monster("slime.act"), 1, &frames(2))]));
     desk.write(
@@ -60,7 +60,7 @@ fn the_first_archive_wins_and_a_stem_must_be_unique() {
     assert_eq!(count("--grf patch.grf --grf data.grf --file slime"), 2);
     assert_eq!(count("--grf patch.grf --grf data.grf --file DATA\\npc\\slime.act"), 5);
     assert_eq!(count("--grf data.grf --act data/sprite/몬스터/slime"), 3);
-    assert_refused(&desk, "simulate ragnarok --grf data.grf --file slime", "2 files are called slime.act");
+    assert_eq!(count("--grf data.grf --file slime"), 3);
     assert_refused(&desk, "simulate ragnarok --grf data.grf --file lime", "holds no \"lime\"");
 
     let found = printed(&desk, "inspect data.grf --find 몬스터");
@@ -69,12 +69,12 @@ fn the_first_archive_wins_and_a_stem_must_be_unique() {
 }
 
 #[test]
-fn a_scrambled_or_damaged_archive_is_refused_by_name() {
+fn a_sealed_or_damaged_archive_is_refused_by_name() {
     let desk = Desk::new();
-    let sound = grf(0x200, &[(b"a.act", 1, &frames(9)), (b"b.act", 3, &frames(2))]);
+    let sound = grf(0x200, &[(b"a.act", 1, &frames(9)), (b"b.act", 0x80, &frames(2))]);
     let edited = |at: usize, byte: u8| [&sound[..at], &[byte], &sound[at + 1..]].concat();
     let cases = [
-        (sound.clone(), "b", "b.act is scrambled"),
+        (sound.clone(), "b", "b.act is encrypted"),
         (edited(60, !sound[60]), "a", "a.act does not unpack"),
         (edited(43, 1), "a", "version 1.0"),
         (sound[..sound.len() - 9].to_vec(), "a", "the table"),
@@ -87,4 +87,12 @@ fn a_scrambled_or_damaged_archive_is_refused_by_name() {
         desk.write("data.grf", &sound[..length]);
         assert_refused(&desk, "inspect data.grf", "data.grf");
     }
+}
+
+#[test]
+fn a_very_long_path_is_listed() {
+    let desk = Desk::new();
+    desk.write("data.grf", grf(0x200, &[(&[b'a'; 70_000], 1, b"x"), (b"b.act", 1, &frames(2))]));
+    let listed = desk.stdout("inspect data.grf");
+    assert!(listed.contains("b.act") && listed.len() < 1000, "{listed}");
 }

@@ -59,3 +59,9 @@ pub fn battle_fs(bytes: &[u8]) {
         let _ = ["c0m000", "c0m001", "c0m002"].map(|name| archive.model(name));
     }
 }
+
+pub fn zzz(bytes: &[u8]) {
+    if let Ok(mut archive) = BattleFs::in_zzz("main.zzz".as_ref(), Cursor::new(bytes)) {
+        let _ = archive.model("c0m000");
+    }
+}

@@ -26,6 +26,7 @@ mod stream;
 mod summary;
 mod usage;
 mod variables;
+mod zzz;
 
 use super::archive::{self, Query};
 use super::common::{self, Repeat};
@@ -60,7 +61,7 @@ options! {
         /// Take the animations from a battle model
         #[arg(value_name = "DAT")]
         file: Option<PathBuf> as values::path,
-        /// Look --file and --weapon-file up in this archive, by path or by stem
+        /// Look --file and --weapon-file up in battle.fs or main.zzz, by path or by stem
         #[arg(value_name = "FS")]
         archive: Option<PathBuf> as values::path,
         /// The animation's number
@@ -130,8 +131,8 @@ fn fps(raw: &Raw) -> Parsed<u32> {
 
 fn inspect_archive(mut opened: BattleFs, query: &Query) -> Result<Listing> {
     let Some(name) = &query.entry else {
-        let files = opened.files.iter().map(|file| (file.path.as_str(), file.size, true));
-        return Ok(archive::listing("fs", "FF8 archive", files, query));
+        let kind = if opened.outer.is_some() { "zzz" } else { "fs" };
+        return Ok(archive::listing(kind, "FF8 archive", opened.listed().into_iter(), query));
     };
     Ok(listing::list(&opened.model(name)?.1))
 }
@@ -165,7 +166,7 @@ impl Options {
 
 impl Engine for Options {
     const NAME: &'static str = "ff8";
-    const FILES: &'static str = "an FF8 battle .dat or battle.fs";
+    const FILES: &'static str = "an FF8 battle .dat, battle.fs or main.zzz";
     const NOT_IN_CLAIMS: &'static [&'static str] = &["audit"];
 
     fn recognises(head: &[u8]) -> bool {

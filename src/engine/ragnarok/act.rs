@@ -36,6 +36,8 @@ pub struct Frame {
 #[derive(Debug, BinRead)]
 #[br(import(version: u16))]
 pub struct Layer {
+    /// From version 2.6 they are stored as floats.
+    #[br(map = |words: [i32; 2]| words.map(|word| if version >= 0x206 { float_rounded_down(word) } else { word }))]
     pub centre: [i32; 2],
     /// Negative draws nothing.
     pub image: i32,
@@ -56,6 +58,10 @@ struct Scale {
     across: f32,
     #[br(if(version >= 0x204, across))]
     down: f32,
+}
+
+fn float_rounded_down(bits: i32) -> i32 {
+    f32::from_bits(bits.cast_unsigned()).floor() as i32
 }
 
 impl Frame {

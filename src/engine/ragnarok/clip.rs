@@ -25,11 +25,14 @@ pub struct ClipTiming {
     pub delay: f64,
     /// One for each step seen, drawn from the SPR beside the ACT; empty if there is none.
     pub sprite_frames: Vec<RgbaImage>,
+    /// A clause on what sets its speed, if that is not the interval.
+    pub paced_by: Option<&'static str>,
     pub warnings: Vec<String>,
 }
 
 /// The clip named by `action` or `clip`, or else the idle one.
 pub fn clip_timing(sprite: &Sprite, action: Option<&str>, clip: Option<usize>) -> Result<ClipTiming> {
+    let index = choose(&sprite.act, action, clip).map_err(|error| error.in_file(&sprite.file))?;
     let clip = ChosenClip::new(sprite, action, clip)?;
     let steps = pictures::steps(clip.pictures.iter().map(|&picture| (picture, 1.0)), true);
     if steps.len() < 2 {
@@ -46,6 +49,7 @@ pub fn clip_timing(sprite: &Sprite, action: Option<&str>, clip: Option<usize>) -
         steps_seen: poses.len(),
         delay: clip.delay.max(1.0),
         sprite_frames: poses.iter().copied().filter_map(drawing).collect(),
+        paced_by: paced_by(&sprite.act, index),
         warnings: clip.warnings,
     })
 }
@@ -66,7 +70,7 @@ impl ChosenClip {
         let act = &sprite.act;
         let index = choose(act, action, clip).map_err(|error| error.in_file(&sprite.file))?;
         let clip = &act.clips[index];
-        let mut warnings = cautions(act, index);
+        let mut warnings = [sprite.warnings.clone(), cautions(act, index)].concat();
         let drawings = draw(sprite, &clip.frames).unwrap_or_else(|why| {
             warnings.push(format!("The SPR beside the ACT was not used, so frames are compared by layers: {why}."));
             Vec::new()
@@ -146,16 +150,21 @@ fn action_index(act: &Act, action: &str) -> Result<usize> {
     })
 }
 
+/// Why a clip says nothing of the interval, where the client is known to play it by something else.
+pub fn paced_by(act: &Act, index: usize) -> Option<&'static str> {
+    match action_name(act, index)? {
+        "idle" if actions(act) == PLAYER_ACTIONS => Some("a player's idle frames are head turns, not a loop"),
+        "walk" => Some("walking follows the distance covered"),
+        "attack" => Some("attacks are scaled by attack speed"),
+        "hurt" => Some("the server says how long a flinch lasts"),
+        _ => None,
+    }
+}
+
 fn cautions(act: &Act, index: usize) -> Vec<String> {
     let mut cautions = Vec::new();
-    let why_not = match action_name(act, index) {
-        _ if !has_directions(act) => None,
-        Some("idle") if actions(act) == PLAYER_ACTIONS => Some("a player's idle frames are head turns, not a loop"),
-        Some("idle") => None,
-        Some("walk") => Some("walking follows the distance covered"),
-        Some("attack") => Some("attacks are scaled by attack speed"),
-        _ => Some("the client may play it at a speed of its own"),
-    };
+    let is_unsure = has_directions(act) && action_name(act, index) != Some("idle");
+    let why_not = paced_by(act, index).or(is_unsure.then_some("the client may play it at a speed of its own"));
     cautions.extend(why_not.map(|why| {
         format!("Clip {index} cannot measure the interval: {why}. Record a monster or an NPC standing idle.")
     }));

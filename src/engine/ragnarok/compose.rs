@@ -32,6 +32,7 @@ pub fn compose(frames: &[Frame], spr: &Spr) -> Result<(Vec<RgbaImage>, [i32; 2])
 struct Placed<'a> {
     layer: &'a Layer,
     bitmap: &'a Bitmap,
+    true_colour: bool,
     /// Negative across when mirrored.
     scale: [f64; 2],
     sin: f64,
@@ -40,13 +41,14 @@ struct Placed<'a> {
 
 impl<'a> Placed<'a> {
     fn new(layer: &'a Layer, spr: &'a Spr) -> Result<Self, String> {
-        let bitmap = spr.image(layer.image, layer.true_colour).ok_or(format!("it has no image {}", layer.image))?;
+        let true_colour = spr.is_true_colour(layer.true_colour);
+        let bitmap = spr.image(layer.image, true_colour).ok_or(format!("it has no image {}", layer.image))?;
         if !layer.scale.iter().all(|scale| scale.is_finite()) {
             return Err("a layer's scale is not a number".into());
         }
         let [across, down] = layer.scale.map(f64::from);
         let (sin, cos) = f64::from(layer.degrees.rem_euclid(360)).to_radians().sin_cos();
-        Ok(Self { layer, bitmap, scale: [if layer.mirrored { -across } else { across }, down], sin, cos })
+        Ok(Self { layer, bitmap, true_colour, scale: [if layer.mirrored { -across } else { across }, down], sin, cos })
     }
 
     fn half_size(&self) -> [f64; 2] {
@@ -74,7 +76,7 @@ impl<'a> Placed<'a> {
                 let u = (dx * self.cos + dy * self.sin) / self.scale[0] + self.half_size()[0];
                 let v = (dy * self.cos - dx * self.sin) / self.scale[1] + self.half_size()[1];
                 if (0.0..self.bitmap.width as f64).contains(&u) && (0.0..self.bitmap.height as f64).contains(&v) {
-                    let mut colour = spr.pixel(self.bitmap, self.layer.true_colour, u as usize, v as usize);
+                    let mut colour = spr.pixel(self.bitmap, self.true_colour, u as usize, v as usize);
                     for (channel, tint) in colour.0.iter_mut().zip(self.layer.tint) {
                         *channel = (u16::from(*channel) * u16::from(tint) / 255) as u8;
                     }

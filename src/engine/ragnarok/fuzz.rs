@@ -30,6 +30,10 @@ pub fn spr(bytes: &[u8]) {
     }
 }
 
+pub fn data_ini(bytes: &[u8]) {
+    let _ = super::client::archive_names(bytes);
+}
+
 pub fn grf(bytes: &[u8]) {
     let Ok(mut grf) = super::grf::Grf::parse(std::io::Cursor::new(bytes)) else { return };
     for index in 0..grf.files.len().min(4) {

@@ -2,6 +2,7 @@
 
 mod act;
 pub mod art;
+mod client;
 pub mod clip;
 mod compose;
 #[cfg(fuzzing)]
@@ -12,9 +13,12 @@ mod player;
 pub mod probe;
 #[cfg(test)]
 mod real_files;
+mod scramble;
 mod setup;
 mod spr;
 pub mod sprite;
+#[cfg(test)]
+mod tests;
 
 use super::archive::{self, Query};
 use super::bytes;
@@ -47,7 +51,7 @@ options! {
         /// Take the clip from an ACT file, or with --grf from the one of that name
         #[arg(value_name = "ACT", alias = "act")]
         file: Option<PathBuf> as values::path,
-        /// Look --file up in this archive; repeatable, and the first wins
+        /// Look --file up in this archive, or in those of a DATA.INI; repeatable, and the first wins
         #[arg(value_name = "FILE", conflicts_with = "frames")]
         grf: Vec<PathBuf> as values::path,
         /// The clip's number [default: 0]
@@ -83,22 +87,19 @@ fn is_grf(head: &[u8]) -> bool {
 }
 
 fn inspect_archive(file: &Path, query: &Query) -> Result<Listing> {
-    let Some(name) = &query.entry else {
-        let grf = grf::Grf::open(file)?;
-        let files = grf.files.iter().map(|file| (file.path.as_str(), file.size, !file.scrambled));
-        return Ok(archive::listing(
-            "grf",
-            &format!("Ragnarok Online GRF {}", act::version_name(grf.version)),
-            files,
-            query,
-        ));
-    };
-    let stem = name.to_lowercase().strip_suffix(".spr").map(str::to_owned);
-    let sprite = Archives::open(&[file.to_owned()])?.sprite(Path::new(stem.as_ref().unwrap_or(name)))?;
-    match stem {
-        Some(_) => Ok(listing::list_spr(&sprite.spr.ok_or_else(|| archive::not_inside(name, file))??)),
-        None => Ok(listing::list_act(&sprite.act)),
-    }
+    let archives = || Archives::open(&[file.to_owned()]);
+    Ok(match &query.entry {
+        Some(name) if name.to_lowercase().ends_with(".spr") => listing::list_spr(&archives()?.spr(name)?),
+        Some(name) => listing::list_act(&archives()?.sprite(Path::new(name))?.act),
+        None if client::is_ini(file) => {
+            archive::listing("grf", "Ragnarok Online client", archives()?.files().into_iter(), query)
+        }
+        None => {
+            let grf = grf::Grf::open(file)?;
+            let title = format!("Ragnarok Online GRF {}", act::version_name(grf.version));
+            archive::listing("grf", &title, grf.files.iter().map(grf::Entry::listed), query)
+        }
+    })
 }
 
 impl Options {
@@ -136,9 +137,14 @@ impl Engine for Options {
         head.starts_with(b"AC") || head.starts_with(b"SP") || is_grf(head)
     }
 
+    /// A server may give its archives a signature of its own.
+    fn recognises_name(file: &Path) -> bool {
+        client::is_ini(file) || bytes::has_extension(file, &["grf", "gpf"])
+    }
+
     fn inspect(file: &Path, query: &Query) -> Result<Listing> {
         let head = bytes::head(file)?;
-        if is_grf(&head) {
+        if is_grf(&head) || Self::recognises_name(file) {
             return inspect_archive(file, query);
         }
         query.refuse_outside_an_archive(file)?;

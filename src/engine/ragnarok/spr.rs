@@ -4,15 +4,21 @@ use super::act::version_name;
 use crate::base::Result;
 use crate::base::input::MEBIBYTE;
 use crate::engine::bytes::{ByteReader, damage, over_limit, parse_file};
+use flate2::read::ZlibDecoder;
 use image::Rgba;
+use std::io::Read;
 use std::path::Path;
 
 pub const LARGEST_FILE: u64 = 128 * MEBIBYTE;
-/// In all. Coded images are padded to their stated size, so the file's size does not bound this.
-const MOST_PIXELS: usize = 128 << 20;
+/// Of all its images, unpacked. Coded ones are padded to their stated size, so the file's size does not bound this.
+const MOST_BYTES: usize = 128 << 20;
+/// As many as the older versions can count.
+const MOST_IMAGES: usize = u16::MAX as usize;
 /// The pixels by which one image's runs may fall short, even were they all as long as can be.
 const MOST_PADDING: usize = 1 << 20;
 const PALETTE_BYTES: usize = 1024;
+/// The version that has packed images in true colour, and no others.
+const PACKED: u16 = 0x302;
 
 #[derive(Debug)]
 pub struct Spr {
@@ -42,21 +48,38 @@ impl Spr {
             return Err(damage(0, "it does not start with \"SP\", as an SPR file does"));
         }
         let version = reader.read::<u16>("the version")?;
-        if !matches!(version, 0x100 | 0x101 | 0x200 | 0x201) {
-            return Err(damage(2, format!("the version is {}, and only 1.0 to 2.1 are known", version_name(version))));
+        if !matches!(version, 0x100 | 0x101 | 0x200..=0x202 | PACKED) {
+            let version = version_name(version);
+            return Err(damage(2, format!("the version is {version}, and only 1.0 to 2.2 and 3.2 are known")));
         }
-        let indexed = reader.read::<u16>("the image count")?;
-        let true_colour = if version >= 0x200 { reader.read::<u16>("the image count")? } else { 0 };
-
-        let mut pixels_left = MOST_PIXELS;
-        let mut bitmaps = |count: u16, coding: Coding| -> Result<Vec<Bitmap>> {
-            (0..count).map(|_| bitmap(&mut reader, coding, &mut pixels_left)).collect()
+        const COUNT: &str = "the image count";
+        let [indexed, true_colour] = match version {
+            PACKED => [0, reader.count(8, COUNT)?],
+            0x200.. => reader.read::<[u16; 2]>(COUNT)?.map(usize::from),
+            _ => [reader.read::<u16>(COUNT)?.into(), 0],
         };
-        let indexed = bitmaps(indexed, if version == 0x201 { Coding::Runs } else { Coding::Indices })?;
-        let true_colour = bitmaps(true_colour, Coding::TrueColour)?;
-        let has_palette = version >= 0x101 && !reader.rest().is_empty();
+        if true_colour > MOST_IMAGES {
+            return Err(over_limit(4, format!("it has more than the limit of {MOST_IMAGES} images")));
+        }
+
+        let mut bytes_left = MOST_BYTES;
+        let mut bitmaps = |count: usize, coding: Coding| -> Result<Vec<Bitmap>> {
+            (0..count).map(|_| bitmap(&mut reader, coding, &mut bytes_left)).collect()
+        };
+        let indexed = match version {
+            0x201 => bitmaps(indexed, Coding::Runs { is_long: false })?,
+            0x202 => bitmaps(indexed, Coding::Runs { is_long: true })?,
+            _ => bitmaps(indexed, Coding::Indices)?,
+        };
+        let true_colour = bitmaps(true_colour, if version == PACKED { Coding::Packed } else { Coding::TrueColour })?;
+        let has_palette = (0x101..PACKED).contains(&version) && !reader.rest().is_empty();
         let palette = has_palette.then(|| reader.take(PALETTE_BYTES, "the palette").map(<[u8]>::to_vec)).transpose()?;
         Ok(Self { version, indexed, true_colour, palette })
+    }
+
+    /// Whether a layer that says so, or does not, is drawn in true colour.
+    pub fn is_true_colour(&self, layer_says: bool) -> bool {
+        layer_says || self.version == PACKED
     }
 
     pub fn image(&self, index: i32, true_colour: bool) -> Option<&Bitmap> {
@@ -78,25 +101,36 @@ impl Spr {
 #[derive(Clone, Copy)]
 enum Coding {
     Indices,
-    Runs,
+    /// Their length has four bytes if it is long, and otherwise two.
+    Runs {
+        is_long: bool,
+    },
     TrueColour,
+    Packed,
 }
 
-fn bitmap(reader: &mut ByteReader, coding: Coding, pixels_left: &mut usize) -> Result<Bitmap> {
+fn bitmap(reader: &mut ByteReader, coding: Coding, bytes_left: &mut usize) -> Result<Bitmap> {
+    const LENGTH: &str = "an image's length";
     let at = reader.offset();
     let (width, height) = match reader.read::<(u16, u16)>("an image's size")? {
         (0xFFFF, 0xFFFF) => (0, 0),
         (width, height) => (usize::from(width), usize::from(height)),
     };
     let pixels = width * height;
-    *pixels_left = pixels_left.checked_sub(pixels).ok_or_else(|| {
-        over_limit(at, format!("an image of {width} × {height} takes the file past the limit of {MOST_PIXELS} pixels"))
+    let cost = if matches!(coding, Coding::TrueColour | Coding::Packed) { 4 * pixels } else { pixels };
+    *bytes_left = bytes_left.checked_sub(cost).ok_or_else(|| {
+        over_limit(at, format!("an image of {width} × {height} takes the file past the limit of {MOST_BYTES} bytes"))
     })?;
     let bytes = match coding {
         Coding::Indices => reader.take(pixels, "an image")?.to_vec(),
         Coding::TrueColour => reader.take(4 * pixels, "an image")?.to_vec(),
-        Coding::Runs => {
-            let length = usize::from(reader.read::<u16>("an image's length")?);
+        Coding::Packed => {
+            let length = reader.count(1, LENGTH)?;
+            unpack(reader.take(length, "an image")?, width, height)
+                .ok_or_else(|| damage(at, format!("an image does not unpack to its {width} × {height} pixels")))?
+        }
+        Coding::Runs { is_long } => {
+            let length = if is_long { reader.count(1, LENGTH)? } else { reader.read::<u16>(LENGTH)?.into() };
             // Two bytes code at most 255 pixels.
             if pixels > 128 * length + MOST_PADDING {
                 return Err(damage(at, format!("an image of {width} × {height} has too few bytes ({length})")));
@@ -105,6 +139,17 @@ fn bitmap(reader: &mut ByteReader, coding: Coding, pixels_left: &mut usize) -> R
         }
     };
     Ok(Bitmap { width, height, bytes })
+}
+
+/// From blue, green, red and alpha with rows from the top, to the order of the older versions.
+fn unpack(packed: &[u8], width: usize, height: usize) -> Option<Vec<u8>> {
+    let mut bytes = vec![0; 4 * width * height];
+    let mut decoder = ZlibDecoder::new(packed);
+    for row in bytes.rchunks_mut(4 * width.max(1)) {
+        decoder.read_exact(row).ok()?;
+        row.chunks_mut(4).for_each(|pixel| pixel.rotate_right(1));
+    }
+    (bytes.is_empty() || decoder.read(&mut [0]).ok()? == 0).then_some(bytes)
 }
 
 /// Real files have runs that give too many or too few pixels, which are cut or padded.

@@ -1,14 +1,29 @@
 use super::words;
 
-/// The .fs, .fi and .fl of files given as a name, the contents and whether to pack them.
-pub fn archive(files: &[(&str, &[u8], bool)]) -> [Vec<u8>; 3] {
+pub const STORED: u32 = 0;
+pub const LZSS: u32 = 1;
+pub const LZ4: u32 = 2;
+
+/// The .fs, .fi and .fl of files given as a name, the contents and how to pack them.
+pub fn archive(files: &[(&str, &[u8], impl Into<u32> + Copy)]) -> [Vec<u8>; 3] {
     let [mut data, mut index, mut list] = [Vec::new(), Vec::new(), Vec::new()];
-    for &(name, bytes, packed) in files {
-        index.extend(words([bytes.len() as u32, data.len() as u32, packed.into()]));
+    for &(name, bytes, method) in files {
+        index.extend(words([bytes.len() as u32, data.len() as u32, method.into()]));
         list.extend(format!("C:\\ff8\\Data\\eng\\battle\\{name}\r\n").bytes());
-        data.extend(if packed { lzss(bytes) } else { bytes.to_vec() });
+        data.extend(match method.into() {
+            LZSS => lzss(bytes),
+            LZ4 => lz4(bytes),
+            STORED => bytes.to_vec(),
+            other => panic!("there is no method {other}"),
+        });
     }
     [data, index, list]
+}
+
+fn lz4(bytes: &[u8]) -> Vec<u8> {
+    let mut block = vec![0; lz4_flex::block::get_maximum_output_size(bytes.len())];
+    let length = lz4_flex::block::compress_into(bytes, &mut block).unwrap();
+    [&words([8 + length as u32]), b"4ZL_".as_slice(), &words([bytes.len() as u32]), &block[..length]].concat()
 }
 
 /// Greedy, with the packed length in front.

@@ -4,6 +4,7 @@ pub mod act;
 pub mod battle_fs;
 pub mod ccs;
 pub mod dat;
+pub mod zzz;
 
 fn words(values: impl IntoIterator<Item = u32>) -> Vec<u8> {
     values.into_iter().flat_map(u32::to_le_bytes).collect()
