@@ -28,4 +28,7 @@ pub use cli::main as command_line;
 
 #[cfg(fuzzing)]
 #[doc(hidden)]
-pub use engine::fuzzing;
+pub mod fuzzing {
+    pub use crate::engine::fuzzing::*;
+    pub use crate::footage::steam::fuzz as steam;
+}

@@ -3,7 +3,7 @@
 use super::given::{self, Knowledge};
 use super::measurement::Measurement;
 use super::run::RunOptions;
-use super::{learnt, pacing, recognised};
+use super::{learnt, pacing, provisos, recognised};
 use crate::base::{Error, Result};
 use crate::footage;
 use crate::footage::excerpt::Excerpt;
@@ -75,5 +75,5 @@ pub fn measure(recording: &Recording, Prepared { known, hash }: &Prepared, run: 
         measurement.found.sprite_frames = known.drawings.clone();
     }
     measurement.found.warnings.extend(known.warnings.iter().cloned());
-    Ok(measurement)
+    Ok(provisos::applied(measurement, given))
 }

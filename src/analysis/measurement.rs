@@ -28,6 +28,8 @@ pub struct Measurement {
     pub extent: Option<(Millis, Millis)>,
     /// Where nobody chose the subject: the same recording, with each other animation for its subject.
     pub rivals: Vec<Measurement>,
+    /// What would narrow the period, where the files leave it wide and a longer recording would not.
+    pub advice: Option<&'static str>,
 }
 
 impl Measurement {
@@ -63,7 +65,7 @@ impl Measurement {
             warnings: Vec::new(),
         };
         let assumptions = Assumptions::new(settings.render_fps, settings.timer.unwrap_or_default(), settings.steady);
-        Self { found, assumptions, counted: None, fit: None, looped: None, extent: None, rivals: Vec::new() }
+        Self { found, assumptions, counted: None, fit: None, looped: None, extent: None, rivals: Vec::new(), advice: None }
     }
 
     /// This, and then its rivals.

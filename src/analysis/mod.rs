@@ -13,6 +13,7 @@ mod measurement;
 pub mod no_period;
 pub mod once;
 mod pacing;
+mod provisos;
 mod quick;
 mod recognised;
 mod remarks;
@@ -21,6 +22,7 @@ mod stretches;
 mod travel;
 mod verdict;
 mod warnings;
+mod wrongly_held;
 
 use crate::base::Result;
 use crate::job::Job;

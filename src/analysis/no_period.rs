@@ -37,6 +37,8 @@ pub enum NoPeriod {
     /// Of an animation that was recognised by its art.
     NotTimed,
     SeenTooBriefly,
+    /// The game plays the clip by something else than its clock, as this clause says.
+    OtherPace(&'static str),
     /// A character was found, but never in the action that is timed.
     NeverPlayed {
         character: String,

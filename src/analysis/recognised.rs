@@ -1,28 +1,33 @@
 //! A recording whose characters were recognised by their art: every clip that is timed has a say in the period.
 
 use super::animation::{TimedAnimation, time_animation};
+use super::compare::cycle::rounding;
 use super::findings::{MatchedPose, Pictures};
 use super::given::Given;
 use super::measurement::Measurement;
 use super::no_period::NoPeriod;
-use super::stretches;
-use crate::base::{Bounds, Millis, median, text};
+use super::{provisos, stretches, wrongly_held};
+use crate::base::{Bounds, Millis, mean, spread, text};
+use crate::fit::assumptions::Assumptions;
 use crate::timing::Trouble;
-use crate::timing::art::{Art, ArtClip};
+use crate::timing::art::{Art, ArtClip, GIF_SLACK};
 use crate::vision::art::pooling;
 use crate::vision::index::{BestMatch, Index, Role};
 use crate::vision::{Seen, animations};
+use std::collections::HashSet;
 
 /// A clip is timed once so many of its holds are seen whole. Fewer could be a chance match.
 const FEWEST_HOLDS: usize = 4;
-/// A pose is held wrongly if its mean hold is off by this many frames. Rounding alone gives less than one.
-const WRONGLY_HELD: f64 = 0.95;
+const WHICH_TWIN: &str = "Several of the art's animations show these pictures in this order, each at its own speed. If \
+                          they are different tags, choose one with --tag.";
 
 struct TimedClip<'a> {
     seen: &'a animations::Animation,
     art: &'a Art,
     clip: &'a ArtClip,
     timed: TimedAnimation,
+    /// Those that it may be, of the clips that show its pictures in its order. Never empty.
+    could_be: Vec<&'a ArtClip>,
 }
 
 pub fn measure(blank: Measurement, Seen { index, animations, .. }: &Seen, art: &[Art]) -> Measurement {
@@ -33,7 +38,10 @@ pub fn measure(blank: Measurement, Seen { index, animations, .. }: &Seen, art: &
     let width = |part: &TimedClip| part.timed.animation.period.as_ref().map_or(f64::INFINITY, |period| period.width());
     parts.sort_by(|a, b| width(a).total_cmp(&width(b)));
 
-    let is_sheet = blank.found.recording.settings.sheet.is_some();
+    let settings = &blank.found.recording.settings;
+    // Ticks that were given may start at any frame, so no frame can be named by them.
+    let has_own_ticks = settings.ticks.is_none();
+    let is_in_ms = settings.sheet.is_some() && has_own_ticks;
     let mut measurement = match parts.first().filter(|first| first.clip.timed) {
         Some(first) => blank.with(first.timed.clone()),
         None => blank,
@@ -53,10 +61,16 @@ pub fn measure(blank: Measurement, Seen { index, animations, .. }: &Seen, art: &
 
     let render = measurement.assumptions.render.frame();
     found.notes.extend(pooled(&parts).filter(|_| found.subject().period.is_ok()));
-    found.notes.extend(parts.iter().filter(|_| is_sheet).filter_map(TimedClip::speed));
-    found.notes.extend(parts.iter().flat_map(|part| part.wrongly_held(render)));
+    found.notes.extend(parts.iter().filter(|_| is_in_ms).filter_map(|part| part.speed(index)));
+    found.notes.extend(parts.iter().filter(|_| has_own_ticks).flat_map(|part| part.wrongly_held(index, render)));
+    let seen = Vec::from_iter(art.iter().filter(|&art| parts.iter().any(|part| std::ptr::eq(part.art, art))));
+    let which =
+        |art: &&Art| Some(format!("Several sprites are called {}; the one seen is {}.", art.name, art.which.as_ref()?));
+    found.notes.extend(seen.iter().filter_map(which).map(|note| text::plain(&note)));
     if found.subject().period.is_ok() {
-        let unseen = (0..art.len()).filter(|&nth| !parts.iter().any(|part| std::ptr::eq(part.art, &art[nth])));
+        let stands_for =
+            |one: &Art, other: &Art| std::ptr::eq(one, other) || one.which.is_some() && one.name == other.name;
+        let unseen = (0..art.len()).filter(|&nth| !seen.iter().any(|seen| stands_for(seen, &art[nth])));
         found.unseen_art = unseen.map(|nth| (art[nth].name.clone(), index.matches[nth].clone())).collect();
     }
     found.warnings.extend(art.iter().flat_map(|art| art.warnings.clone()));
@@ -71,66 +85,131 @@ pub fn measure(blank: Measurement, Seen { index, animations, .. }: &Seen, art: &
         matched,
         motion: Vec::new(),
     });
+    measurement.advice = parts.first().and_then(|main| {
+        main.art.has_gif_delays.then_some(provisos::GIF_ART).or(main.has_several_speeds().then_some(WHICH_TWIN))
+    });
     measurement.with_damage(&index.damage)
 }
 
 impl<'a> TimedClip<'a> {
     fn new(seen: &'a animations::Animation, role: Role, art: &'a [Art], of: &Measurement) -> Self {
         let (art, clip) = (&art[role.character], &art[role.character].clips[role.clip]);
-        let timed = match seen.observation.pairs().count() {
-            _ if !clip.timed => TimedAnimation::untimed(NoPeriod::NotTimed),
-            holds if holds < FEWEST_HOLDS => TimedAnimation::untimed(NoPeriod::SeenTooBriefly),
-            _ => time_animation(seen, Some(&Given::from_clip(art, clip)), of.assumptions),
+        let (timed, could_be) = match seen.observation.pairs().count() {
+            _ if !clip.timed => (TimedAnimation::untimed(NoPeriod::NotTimed), vec![clip]),
+            holds if holds < FEWEST_HOLDS => (TimedAnimation::untimed(NoPeriod::SeenTooBriefly), vec![clip]),
+            _ => time_as_any_twin(seen, art, clip, of.assumptions),
         };
-        let mut part = Self { seen, art, clip, timed };
+        let mut part = Self { seen, art, clip, timed, could_be };
         (part.timed.animation.name, part.timed.animation.region) = (Some(part.name()), seen.region);
         part
     }
 
     fn name(&self) -> String {
-        format!("{} {}", self.art.name, self.clip.action)
+        let mut actions = Vec::from_iter(self.could_be.iter().map(|clip| &clip.action));
+        actions.dedup();
+        format!("{} {}", self.art.name, text::list(&actions, "or"))
+    }
+
+    fn has_several_speeds(&self) -> bool {
+        spread(self.could_be.iter().filter_map(|clip| mean(self.art.holds(clip).iter().map(|hold| hold.ticks)))) > 1e-6
     }
 
     fn poses(&self, index: &Index) -> Vec<MatchedPose> {
         let holds = self.art.holds(self.clip);
         let matched = pooling::poses(&holds).0.into_iter().zip(&self.seen.thumbnails).map(|(look, seen)| MatchedPose {
             seen: index.orientation.show(seen.to_rgb()),
-            art: self.art.drawings[look].image.clone(),
+            art: self.art.drawings[look].picture(),
             frame: holds.iter().find(|hold| hold.look == look).map_or(0, |hold| hold.frame),
         });
         matched.collect()
     }
 
     /// Of a sheet, whose ticks are milliseconds. Where a pose is held wrongly, the loop still has a speed.
-    fn speed(&self) -> Option<String> {
-        let (animation, holds) = (&self.timed.animation, self.art.holds(self.clip));
-        let of_loop = animation.loop_time.filter(|_| animation.pose_holds.len() == holds.len());
-        let drawn: f64 = holds.iter().map(|hold| hold.ticks).sum();
-        let period = animation
-            .period
-            .clone()
-            .ok()
-            .or(of_loop.map(|time| time.scaled(1.0 / drawn)))
-            .filter(|period| period.low > 0.0)?;
-        let speed = Bounds::new(100.0 / period.high, 100.0 / period.low, 100.0 / period.estimate);
+    fn speed(&self, index: &Index) -> Option<String> {
+        let (animation, given) = (&self.timed.animation, Given::from_clip(self.art, self.clip));
+        let is_known = animation.pose_holds.len() == given.ticks.len() && !self.has_several_speeds();
+        let drawn = given.rounded.map_or(Bounds::exactly(given.ticks.iter().sum()), |rounded| rounded.loop_ticks);
+        let of_loop = animation.loop_time.filter(|_| is_known).map(|time| time.over(drawn));
+        let period = animation.period.clone().ok().or(of_loop).filter(|period| period.low > 0.0)?;
+        let period =
+            provisos::stretched(period, index.doubt.as_ref().and_then(|doubt| doubt.range).unwrap_or([1.0; 2]));
+        let speed = Bounds::exactly(100.0).over(period);
         Some(format!("The {} plays at {}% of the speed that it was drawn at.", self.name(), text::bounds(speed)))
     }
 
-    fn wrongly_held(&self, frame: Millis) -> Vec<String> {
+    /// `render` is one of the game's frames.
+    fn wrongly_held(&self, index: &Index, render: Millis) -> Vec<String> {
+        /// A hold this near a whole number of frames may be rounded the same way in every loop.
+        const WHOLE: f64 = 0.1;
         let (holds, seen) = (self.art.holds(self.clip), &self.timed.animation.pose_holds);
-        let is_seen_often = self.seen.observation.pairs().count() >= 3 * holds.len();
-        let both = || holds.iter().zip(seen).filter(|_| holds.len() == seen.len() && is_seen_often);
-        let period = median(both().map(|(hold, seen)| seen.0 / hold.ticks)).unwrap_or(0.0);
-        let wrong = both().filter(|(hold, seen)| (seen.0 - period * hold.ticks).abs() >= WRONGLY_HELD * frame.0);
-        let sentence = |(hold, seen): (&crate::timing::art::ArtHold, &Millis)| {
-            let (number, name, due) = (hold.frame + 1, self.name(), period * hold.ticks);
+        let loops = self.seen.observation.pairs().count() / holds.len();
+        if loops < 3 || holds.len() != seen.len() || !self.art.twins(self.clip).is_empty() {
+            return Vec::new();
+        }
+        let is_locked = seen.iter().all(|&hold| (hold / render - (hold / render).round()).abs() < WHOLE);
+        let lap = Millis(seen.iter().map(|hold| hold.0).sum());
+        let sampling = rounding(lap, if is_locked { 1 } else { loops }, index.frame, render);
+        let is_gif = index.doubt.as_ref().is_some_and(|doubt| doubt.range.is_some());
+        let [less, more] = if is_gif { GIF_SLACK.map(|slack| Millis(slack.abs())) } else { [Millis(0.0); 2] };
+        let judged = Vec::from_iter(holds.iter().zip(seen).map(|(hold, &seen)| {
+            // A timer that resets rounds up every frame of a hold.
+            let resets = render * if is_locked { hold.frames as f64 - 1.0 } else { 0.0 };
+            wrongly_held::Hold { ticks: self.art.ticks(hold), seen, slack: [sampling + more, sampling + less + resets] }
+        }));
+        let sentence = |(at, due): (usize, Millis)| {
+            let (number, name, seen, due) = (holds[at].frame + 1, self.name(), seen[at].0, due.0);
             format!(
-                "Frame {number} of the {name} is held for {:.0} ms, where the other frames would have it {due:.0} ms.",
-                seen.0
+                "Frame {number} of the {name} is held for {seen:.0} ms, where the other frames would have it {due:.0} ms."
             )
         };
-        wrong.map(sentence).collect()
+        wrongly_held::find(&judged, render).into_iter().map(sentence).collect()
     }
+}
+
+/// Pictures cannot tell `clip` from its twins, so the period covers each of them whose ticks fit. Gives those too.
+fn time_as_any_twin<'a>(
+    seen: &animations::Animation,
+    art: &'a Art,
+    clip: &'a ArtClip,
+    assumptions: Assumptions,
+) -> (TimedAnimation, Vec<&'a ArtClip>) {
+    let (mut timed, twins) = (time_as(seen, art, clip, assumptions), art.twins(clip));
+    let mut fitting = Vec::from_iter(timed.fit.is_some().then_some(clip));
+    for &twin in &twins {
+        let other = time_as(seen, art, twin, assumptions);
+        let Ok(theirs) = other.animation.period else { continue };
+        match &mut timed.animation.period {
+            Ok(ours) => *ours = ours.hull(theirs),
+            Err(_) => timed = other,
+        }
+        fitting.push(twin);
+    }
+    (timed, if fitting.is_empty() { [vec![clip], twins].concat() } else { fitting })
+}
+
+fn time_as(seen: &animations::Animation, art: &Art, clip: &ArtClip, assumptions: Assumptions) -> TimedAnimation {
+    let given = Given::from_clip(art, clip);
+    let mut timed = time_animation(seen, Some(&given), assumptions);
+    let (holds, lengths) = (art.holds(clip), &timed.animation.pose_holds);
+    // A GIF's delays need not be in the true proportions, so the nearest to the holds that they stand for are tried too.
+    if timed.fit.is_none() && art.has_gif_delays && holds.len() == lengths.len() {
+        let allowed = Vec::from_iter(holds.iter().map(|hold| art.ticks(hold)));
+        let middles: f64 = allowed.iter().map(|ticks| (ticks.low + ticks.high) / 2.0).sum();
+        let period = lengths.iter().map(|length| length.0).sum::<f64>() / middles;
+        let nearest =
+            allowed.iter().zip(lengths).map(|(ticks, length)| (length.0 / period).clamp(ticks.low, ticks.high));
+        let scale = given.ticks.iter().sum::<f64>() / nearest.clone().sum::<f64>();
+        let ticks = nearest.map(|ticks| ticks * scale).collect();
+        timed = time_animation(seen, Some(&Given { ticks, ..given.clone() }), assumptions);
+        timed.animation.ticks = Some(given.ticks.clone());
+    }
+    // Where some poses are never seen, the others can pass for a shorter loop.
+    let places = HashSet::<u64>::from_iter(seen.observation.changes.iter().map(|it| it.step % holds.len() as u64));
+    if places.len() < holds.len() && timed.animation.pose_holds.len() < holds.len() {
+        (timed.animation.loop_time, timed.animation.pose_holds, timed.looped) = (None, Vec::new(), None);
+    }
+    provisos::allow_for(&given, &mut timed.animation, &mut timed.fit, assumptions.render.frame());
+    timed
 }
 
 /// What every clip that keeps time allows.

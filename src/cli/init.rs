@@ -3,7 +3,6 @@
 use super::terminal::print;
 use crate::base::{Error, Result, output, text};
 use crate::job::folder::{self, FILE_NAME, FolderContents};
-use std::ffi::OsStr;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -52,7 +51,11 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let mut toml = format!("# Check the claims below with: tickfit verify FOLDER\n\ntitle = {title}\n");
     toml += "# note = \"Which game and version this is, and how it was recorded.\"\n";
     for path in &recordings {
-        let name = if *path == args.folder { Some(".") } else { path.file_name().and_then(OsStr::to_str) };
+        let name = if *path == args.folder {
+            Some(".")
+        } else {
+            path.strip_prefix(&args.folder).ok().and_then(|inside| inside.to_str())
+        };
         let name = name
             .ok_or_else(|| Error::bad_input("TOML cannot hold a name that is not UTF-8", "rename it").in_file(path))?;
         let keys = match () {

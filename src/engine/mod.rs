@@ -21,7 +21,7 @@ mod steps;
 #[cfg(fuzzing)]
 pub mod fuzzing {
     pub use super::dothack::fuzz::ccs;
-    pub use super::ff8::fuzz::{battle_fs, dat, sequences};
-    pub use super::ragnarok::fuzz::{act, grf, spr};
-    pub use super::sheet::fuzz as sheet;
+    pub use super::ff8::fuzz::{battle_fs, dat, sequences, zzz};
+    pub use super::ragnarok::fuzz::{act, data_ini, grf, spr};
+    pub use super::sheet::fuzz::{atlas, godot, sheet, tiled};
 }

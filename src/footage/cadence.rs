@@ -109,12 +109,14 @@ impl Cadence {
                     if on_change { "a multiple of " } else { "" }
                 ),
                 factor: Some(1000.0 / fps / delay),
+                range: None,
             })
         };
         Ok(ROUNDED_RATES.into_iter().find_map(|fps| {
             let steps = 1000.0 / fps / step;
-            // Some programs cut the fraction of a millisecond off.
-            doubt(fps, steps.round() * step).or_else(|| doubt(fps, steps.floor()).filter(|_| step == 1.0))
+            // Some programs cut the fraction off. That every delay is a multiple of one step says nothing.
+            let cut = steps.floor();
+            doubt(fps, steps.round() * step).or_else(|| doubt(fps, cut * step).filter(|_| cut > 1.0 || !on_change))
         }))
     }
 }

@@ -3,7 +3,7 @@
 use super::cadence::{Cadence, Medium, NO_DELAY, OPENING};
 use super::limits::{MAX_PIXELS, check_size};
 use super::orientation::Orientation;
-use super::{joins, pixel_shape};
+use super::{joins, pixel_shape, steam};
 use crate::base::{Error, ErrorKind, Millis, Rate, Result, input, values};
 use ffmpeg_next::codec::packet::side_data;
 use ffmpeg_next::format::context::{Input, StreamIo};
@@ -49,7 +49,10 @@ pub struct Container {
 
 impl Container {
     pub fn open(path: &Path) -> Result<Self> {
-        let file = input::open(path)?;
+        let stream = match path.is_dir() {
+            true => StreamIo::from_read_seek(steam::Joined::open(path)?),
+            false => StreamIo::from_read_seek(input::open(path)?),
+        };
         ffmpeg::init().map_err(|error| {
             Error::new(ErrorKind::Internal, format!("FFmpeg does not start ({error})"), "reinstall it")
         })?;
@@ -63,7 +66,7 @@ impl Container {
         // Or a GIF's 10 ms delays are read as 100 ms, and so are those of 0.
         options.set("min_delay", "1");
         options.set("default_delay", &NO_DELAY.to_string());
-        let input = StreamIo::from_read_seek(file)
+        let input = stream
             .and_then(|stream| hushed(|| ffmpeg::format::input_from_stream(stream, None, Some(options))))
             .map_err(|_| Error::bad_input("it is not a video that can be read, or its index is missing", ACCEPTED))?;
         let is_film = |stream: &Stream| {

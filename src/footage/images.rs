@@ -102,7 +102,7 @@ impl Folder {
         let why = format!(
             "The images' numbers go up by about {step} at a time, so they may be times and not frames. If they are milliseconds, give --fps 1000."
         );
-        (self.rate.fps() < 1000.0).then_some(ClockDoubt { why, factor: None })
+        (self.rate.fps() < 1000.0).then_some(ClockDoubt { why, factor: None, range: None })
     }
 
     fn picture(&self, path: &Path) -> Result<Planar> {

@@ -7,6 +7,7 @@ mod converter;
 pub mod encoder;
 pub mod excerpt;
 mod frames;
+mod gif_delays;
 mod images;
 mod joins;
 mod limits;
@@ -14,6 +15,7 @@ mod on_change;
 pub mod orientation;
 pub mod picture;
 mod pixel_shape;
+pub mod steam;
 mod survey;
 mod timekeeping;
 pub mod timeline;
@@ -53,7 +55,7 @@ enum Source<'a> {
 
 impl<'a> Source<'a> {
     fn open(path: &'a Path, fps: Option<Rate>) -> Result<(Self, Timekeeping)> {
-        if path.is_dir() {
+        if path.is_dir() && !steam::is_recording(path) {
             let folder = images::Folder::open(path, fps)?;
             let timekeeping = Timekeeping { doubt: folder.doubt(), ..Timekeeping::default() };
             Ok((Self::Images(folder), timekeeping))
@@ -134,6 +136,9 @@ impl<'a> Footage<'a> {
 
 /// BLAKE3 of a video, or of a folder's numbered images and their numbers.
 pub fn content_hash(path: &Path) -> Result<String> {
+    if steam::is_recording(path) {
+        return steam::Joined::open(path).map_err(|error| error.in_file(path))?.hash();
+    }
     if !path.is_dir() {
         // So that a huge file which is no video is refused before it is read through.
         if !webp::is_animated(path) {

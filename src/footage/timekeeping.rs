@@ -2,9 +2,9 @@
 
 use super::cadence::{Cadence, GivenRate, Medium, NO_DELAY};
 use super::excerpt::{Excerpt, Visitor};
-use super::on_change;
-use super::survey::Survey;
+use super::survey::{SURVEYED, Survey};
 use super::timeline::{ClockDoubt, Timeline};
+use super::{gif_delays, on_change};
 use crate::base::{Millis, Rate, Result, text};
 
 /// An animation file with more pictures than this is taken for a recording, whether or not it comes round.
@@ -33,13 +33,27 @@ impl Timekeeping {
         let is_brief = cadence.medium != Medium::Film && (1..LONGEST_PASS).contains(&cadence.gaps.len());
         let whole = Excerpt { from: None, to: None };
         let is_one_pass = is_brief && !on_change && Survey::new(|visit| read(whole, visit)).is_one_pass();
+        let mut doubt = if fps.is_none() { cadence.doubt(on_change)? } else { None };
+        if cadence.medium == Medium::Gif && fps.is_none() && !is_one_pass {
+            let opening =
+                Excerpt { from: None, to: Some(Millis(cadence.times().take(SURVEYED).map(|gap| gap.0).sum())) };
+            doubt = both(doubt, gif_delays::doubt(cadence, on_change, || Survey::new(|visit| read(opening, visit))));
+        }
         Ok(Self {
-            doubt: if fps.is_none() { cadence.doubt(on_change)? } else { None },
+            doubt,
             overrule: fps.map(|rate| cadence.overruled(rate, on_change)),
             on_change: on_change.then(|| fps.map_or(grid, Rate::frame)),
             one_pass: is_one_pass.then(|| delays_listed(cadence)),
         })
     }
+}
+
+/// Another rate is worth a word only if it lies outside the range that rounding leaves anyway.
+fn both(of_rate: Option<ClockDoubt>, of_delays: Option<ClockDoubt>) -> Option<ClockDoubt> {
+    let Some(ClockDoubt { why, range: Some(range), .. }) = of_delays else { return of_rate };
+    let of_rate = of_rate.filter(|doubt| doubt.factor.is_some_and(|factor| factor < range[0] || factor > range[1]));
+    let (why, factor) = of_rate.map_or((why.clone(), None), |doubt| (format!("{why} {}", doubt.why), doubt.factor));
+    Some(ClockDoubt { why, factor, range: Some(range) })
 }
 
 fn delays_listed(cadence: &Cadence) -> String {

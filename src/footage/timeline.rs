@@ -36,6 +36,8 @@ pub struct ClockDoubt {
     pub why: String,
     /// What its times would have to be multiplied by, if only one other clock is likely.
     pub factor: Option<f64>,
+    /// The least and the most that they may have to be multiplied by, where that is known.
+    pub range: Option<[f64; 2]>,
 }
 
 impl Timeline {

@@ -1,7 +1,7 @@
 //! What a folder is: a capture folder, a run of numbered images, or a tree of capture folders.
 
 use crate::base::{Error, Result, output};
-use crate::footage;
+use crate::footage::{self, steam};
 use crate::timing::csv;
 use std::collections::HashSet;
 use std::ffi::OsString;
@@ -29,18 +29,20 @@ pub fn contents(folder: &Path) -> Result<FolderContents> {
 
 /// What the folder would be without its capture.toml.
 pub fn loose_contents(folder: &Path) -> Result<FolderContents> {
-    let entries = entries(folder)?;
+    let (entries, sessions) = (entries(folder)?, steam::sessions(folder));
     let is_recording = |path: &&PathBuf| match path.is_dir() {
         true => {
             !is_described(path)
-                && self::entries(path).is_ok_and(|inner| numbered_images(&inner) >= FEWEST_IMAGES_AMONG_OTHERS)
+                && (steam::sessions(path).len() == 1
+                    || self::entries(path).is_ok_and(|inner| numbered_images(&inner) >= FEWEST_IMAGES_AMONG_OTHERS))
         }
         false if has_extension(path, &["webp"]) => footage::is_animated_webp(path),
         false => has_extension(path, VIDEOS) || has_extension(path, TABLES) && csv::has_header(path),
     };
     let ours = output::written_in(folder);
-    let recordings: Vec<PathBuf> =
+    let mut recordings: Vec<PathBuf> =
         entries.iter().filter(|path| !ours.contains(path)).filter(is_recording).cloned().collect();
+    recordings.extend(if sessions.len() == 1 { vec![folder.to_owned()] } else { sessions });
     match numbered_images(&entries) {
         images if images >= FEWEST_IMAGES_AMONG_OTHERS || images >= 2 && recordings.is_empty() => {
             Ok(FolderContents::Images)

@@ -3,8 +3,9 @@
 use super::folder;
 use super::settings::Settings;
 use crate::base::{Error, Result, input};
+use crate::footage::steam;
 use crate::timing::csv::{self, CsvRows};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 #[derive(Clone, Debug)]
@@ -32,7 +33,13 @@ pub enum InputKind {
 
 impl Recording {
     pub fn new(name: String, path: PathBuf, settings: Settings) -> Result<Self> {
-        let kind = if path.is_dir() {
+        // Whoever looks for the video in a folder of Steam's picks its one list of chunks.
+        let holder = Path::new(".").join(&path).with_file_name("");
+        let is_steam_list = folder::has_extension(&path, &["mpd"]) && path.is_file() && steam::is_recording(&holder);
+        let path = if is_steam_list { holder } else { path };
+        let kind = if steam::is_recording(&path) {
+            InputKind::Video
+        } else if path.is_dir() {
             InputKind::Images
         } else if name.contains("://") && !path.exists() {
             return Err(

@@ -53,10 +53,10 @@ settings! {
     /// A Ragnarok Online ACT, for its ticks; with an SPR beside it, the monster is looked for; repeatable
     #[arg(value_name = "FILE")]
     act: Vec<PathBuf> as values::path,
-    /// Look --act up in this archive, by its path or its stem; repeatable, and the first wins
+    /// Look --act up in this archive, or in those of a DATA.INI, by its path or its stem; repeatable, and the first wins
     #[arg(value_name = "FILE")]
     grf: Vec<PathBuf> as values::path,
-    /// Your own art: Aseprite's JSON, or an animated GIF or APNG; a period of 1 is the speed drawn
+    /// Your own art: Aseprite's or an atlas's JSON, Godot's SpriteFrames, Tiled's .tsx, a GIF or an APNG; a period of 1 is the speed drawn
     #[arg(value_name = "FILE")]
     sheet: Option<PathBuf> as values::path,
     /// The sheet's animation [default: all of them]
@@ -109,11 +109,7 @@ pub fn check(settings: &Settings) -> Result<()> {
     let faults = [
         (region.is_some() && at.is_some(), "both region and at say where the animation is", "keep one"),
         (ticks.is_some() && !act.is_empty(), "both ticks and act give the ticks", "keep one"),
-        (
-            sheet.is_some() && (ticks.is_some() || !act.is_empty()),
-            "a sheet gives the ticks, and so does ticks or act",
-            "keep one",
-        ),
+        (sheet.is_some() && !act.is_empty(), "a sheet gives the ticks, and so does act", "keep one"),
         (sheet.is_none() && tag.is_some(), "a tag is chosen, but no sheet", "give sheet too"),
         (
             act.is_empty() && !grf.is_empty(),

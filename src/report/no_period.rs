@@ -47,6 +47,7 @@ pub fn explained(why: &NoPeriod) -> String {
         ),
         NoPeriod::NotTimed => "it is not timed".into(),
         NoPeriod::SeenTooBriefly => "it is seen too briefly; record it for longer".into(),
+        NoPeriod::OtherPace(why) => format!("{why}, so only the loop's length is known; record a monster standing idle"),
         NoPeriod::NeverPlayed { character, action } => {
             format!("{character} was found, but never in its {action}, which alone is timed; record it while it plays that")
         }
@@ -129,12 +130,15 @@ fn no_fit(why: NoFit) -> String {
 }
 
 fn not_found(name: &str, best: Option<&BestMatch>) -> String {
-    let Some(&BestMatch { likeness, time, region, zoom }) = best else {
+    let Some(&BestMatch { likeness, time, region, zoom, is_recoloured }) = best else {
         return format!("{name} was not found, and nothing in the picture is at all like it");
     };
     let (centre, zoom) = (text::commas(&region.centre()), text::number(zoom.into(), 1));
     let place = format!("at {centre} at {}, zoomed {zoom} times", text::seconds(time));
     match likeness > FOUND {
+        _ if is_recoloured => {
+            format!("{name} was found only in other colours ({place}), which may be another character")
+        }
         true => format!("{name} was found ({place}), but its poses were not seen to change in order"),
         false => format!(
             "{name} was not found: the best match is {:.0}% alike ({place}), where {:.0}% is needed",

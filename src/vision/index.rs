@@ -180,6 +180,8 @@ pub struct BestMatch {
     pub time: Millis,
     pub region: Region,
     pub zoom: f32,
+    /// All that played its clips had other colours.
+    pub is_recoloured: bool,
 }
 
 impl Cast {

@@ -110,7 +110,7 @@ fn frames_that_repeat_a_picture_are_one_hold_and_a_timer_may_round_up_each_of_th
 }
 
 #[test]
-fn a_walk_gives_no_period_even_in_the_idle_s_own_pictures_unless_it_is_asked_for() {
+fn a_walk_gives_no_period_even_in_the_idle_s_own_pictures_and_if_asked_for_only_its_loop() {
     for walk in [WALK, IDLE] {
         let walker = Actor { place: [50.0, 80.0], actions: vec![action(-0.2, walk, 2, 77.0, 30.0)] };
         let desk = desk(&Field::new(slime::images(), vec![walker]), 5.0, IDLE, walk);
@@ -120,7 +120,15 @@ fn a_walk_gives_no_period_even_in_the_idle_s_own_pictures_unless_it_is_asked_for
             "{}",
             result["period_ms"]
         );
-        assert_pinned(&desk.analyze("play.mp4 --act slime.act --action walk"), 77.0 / 4.0);
+        let assert_only_its_loop = |options: &str| {
+            let result = desk.analyze(&format!("play.mp4 --act slime.act --action walk {options}"));
+            assert!(result["no_period"].to_string().contains("follows the distance"), "{}", result["period_ms"]);
+            let [low, high] = assert_brackets(&result["recordings"][0]["loop_ms"], 4.0 * 77.0);
+            assert!(high - low < 0.04 * high, "{low} to {high}");
+        };
+        assert_only_its_loop("");
+        std::fs::remove_file(desk.path("slime.spr")).unwrap();
+        assert_only_its_loop("--at 50,85");
     }
 }
 

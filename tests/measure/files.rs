@@ -112,7 +112,11 @@ fn a_transport_stream_is_read_far_from_a_keyframe_and_across_a_clock_that_wraps(
 
 #[test]
 fn gif_delays_of_10_ms_are_not_read_as_100() {
-    reads(&scene_at(100.0), "clip.gif", "");
+    let desk = Desk::new();
+    encode(&scene_at(100.0), &desk.path("clip.gif"), "");
+    let warnings = &desk.measures("clip.gif", &scene_at(100.0), CLEAN)["recordings"][0]["warnings"];
+    // A recording at 60 FPS whose delays were cut down has them too.
+    assert!(list(warnings).len() == 1 && warnings.to_string().contains("60 FPS"), "{warnings}");
 }
 
 #[test]

@@ -88,8 +88,12 @@ fn an_animated_gif_or_png_is_a_sheet() {
         [("slime.apng", ""), ("slime.gif", "-vf split[a][b];[a]palettegen[p];[b][p]paletteuse -gifflags 0")]
     {
         convert(&[("-framerate 25/3", &desk.path("%d.png"))], options, &desk.path(file));
-        assert_pinned(&desk.analyze(&format!("play.mp4 --sheet {file} --steady")), SLOW);
     }
+    assert_pinned(&desk.analyze("play.mp4 --sheet slime.apng --steady"), SLOW);
+    // A GIF's delay of 120 stands for 115 to 130 ms.
+    let [low, high] = assert_brackets(&desk.analyze("play.mp4 --sheet slime.gif --steady")["period_ms"], SLOW);
+    let allowed = [SLOW * 120.0 / 130.0, SLOW * 120.0 / 115.0];
+    assert!((0.0..0.02).contains(&(allowed[0] - low)) && (0.0..0.02).contains(&(high - allowed[1])), "{low} to {high}");
 }
 
 #[test]

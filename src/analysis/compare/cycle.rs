@@ -98,7 +98,7 @@ fn is_locked(holds: &[Millis], seen: &[Vec<f64>], render: Millis) -> bool {
 }
 
 /// A hold is rounded to the game's frames, and again to the recorder's if those are others.
-fn rounding(loop_time: Millis, passes: usize, capture: Millis, render: Millis) -> Millis {
+pub fn rounding(loop_time: Millis, passes: usize, capture: Millis, render: Millis) -> Millis {
     let on = |frame: Millis| frame * unevenness(loop_time / frame, passes.max(1));
     let alike = (capture - render).0.abs() < LEAST_ERROR.0;
     if alike { on(render) } else { on(capture) + on(render) }

@@ -15,6 +15,9 @@ const TELLING_HOLDS: f64 = 40.0;
 
 /// `best` is the recording that leaves the least doubt.
 pub fn next_step(period: Millis, tolerance: Millis, best: &Measurement) -> String {
+    if let Some(advice) = best.advice {
+        return advice.into();
+    }
     let reach = reach(period.0, tolerance.0);
     let Some(fit) = &best.fit else {
         let conditions = Conditions { fps: best.rate(), render_fps: best.assumptions.render, may_reset: false };

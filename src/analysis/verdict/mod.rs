@@ -58,12 +58,14 @@ pub fn judge(claim: &Claim, all: &[Measurement], joint: &Joint, comparisons: &mu
     };
     // With one other clock in mind, that a claim fits the file's own is no coincidence, and one that fits neither is out.
     let is_in_doubt = |doubt: &ClockDoubt| match (doubt.factor, &claim.assertion, &joint.period) {
+        // The period's bounds allow for a range already, and nothing else does.
+        (None, Assertion::Period { .. }, _) if doubt.range.is_some() => joint.inferred,
         (None, ..) => true,
         (Some(factor), &Assertion::Period { period, tolerance }, Ok(survivors)) if !joint.inferred => {
             judged.verdict == Verdict::Refuted
                 && judge_bounds(survivors.scaled(factor), period.0, tolerance.0) != Verdict::Refuted
         }
-        _ => judged.verdict == Verdict::Refuted,
+        _ => judged.verdict == Verdict::Refuted || doubt.range.is_some(),
     };
     match (0..all.len()).find(|&at| rests_on(at) && all[at].found.doubt.as_ref().is_some_and(is_in_doubt)) {
         Some(at) if judged.verdict != Verdict::Undecided => Judgement {

@@ -4,7 +4,7 @@ use super::clip::{self, DIRECTIONS};
 use super::compose::compose;
 use super::sprite::Sprite;
 use crate::base::{Error, Result};
-use crate::timing::art::{Art, DrawnClip};
+use crate::timing::art::{Art, ArtBuilder};
 
 /// Over all the clips. The largest monsters have about a fifth of this.
 const MOST_PIXELS: usize = 400_000_000;
@@ -17,24 +17,24 @@ pub fn from_sprite(sprite: &Sprite, action: Option<&str>, clip: Option<usize>) -
     let is_timed = |index: usize| index == chosen || all_round && index / DIRECTIONS.len() == chosen / DIRECTIONS.len();
     let mut order = Vec::from_iter(0..act.clips.len());
     order.sort_by_key(|&index| !is_timed(index));
-    let mut pixels = 0;
-    let drawn = order.into_iter().filter_map(|index| {
+    let name = sprite.file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    let (mut builder, mut pixels) = (ArtBuilder::new(name), 0);
+    for index in order {
         let clip = &act.clips[index];
         // Real files name images that their SPR lacks, in clips that the client never plays.
-        let (images, corner) = compose(&clip.frames, spr).ok()?;
+        let Ok((images, corner)) = compose(&clip.frames, spr) else { continue };
         pixels += images.iter().map(|image| image.len() / 4).sum::<usize>();
         if pixels > MOST_PIXELS {
             let cause = format!("its clips have more than the limit of {MOST_PIXELS} pixels");
-            return Some(Err(Error::over_limit(cause, "give --ticks in its place").in_file(&sprite.file)));
+            return Err(Error::over_limit(cause, "give --ticks in its place").in_file(&sprite.file));
         }
         let action = match clip::action_name(act, index) {
             Some(name) => name.to_owned(),
             None if clip::has_directions(act) => format!("action {}", index / DIRECTIONS.len()),
             None => format!("clip {index}"),
         };
-        let frames = images.into_iter().map(|image| (image, corner, clip.delay.max(1.0))).collect();
-        Some(Ok(DrawnClip { action, frames, timed: is_timed(index) }))
-    });
-    let name = sprite.file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-    Ok(Some(Art::new(name, drawn)?).filter(Art::can_be_timed))
+        let frames = images.into_iter().map(|image| (builder.drawing(image, corner), clip.delay.max(1.0))).collect();
+        builder.clip(&action, frames, is_timed(index));
+    }
+    Ok(Some(Art { paced_by: clip::paced_by(act, chosen), ..builder.finish() }).filter(Art::can_be_timed))
 }

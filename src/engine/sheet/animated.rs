@@ -2,35 +2,41 @@
 
 use super::limits::{self, Budget, unreadable};
 use crate::base::{Error, Result};
-use crate::timing::art::DrawnClip;
+use crate::timing::art::ArtBuilder;
 use image::codecs::{gif::GifDecoder, png::PngDecoder};
 use image::{AnimationDecoder, ImageDecoder, ImageFormat, RgbaImage};
-use std::io::Cursor;
+use std::io::{BufRead, Seek};
 
-pub fn clip(bytes: &[u8], format: ImageFormat) -> Result<DrawnClip> {
-    let still =
-        || Error::bad_input("it is a picture with no timing", "give Aseprite's JSON, or an animated GIF or APNG");
-    let decoded = match format {
+/// Adds its pictures to `art`, and gives each one's drawing and milliseconds.
+pub fn frames(source: impl BufRead + Seek, format: ImageFormat, art: &mut ArtBuilder) -> Result<Vec<(usize, f64)>> {
+    let still = || Error::bad_input("it is a picture with no timing", "give its JSON, or an animated GIF or APNG");
+    let ((width, height), decoded) = match format {
         ImageFormat::Gif => {
-            let mut decoder = GifDecoder::new(Cursor::new(bytes)).map_err(unreadable)?;
-            decoder.set_limits(limits::for_decoder()).map_err(unreadable)?;
-            decoder.into_frames()
+            let mut decoder = GifDecoder::new(source).map_err(unreadable)?;
+            decoder.set_limits(limits::for_decoder(true)).map_err(unreadable)?;
+            (decoder.dimensions(), decoder.into_frames())
         }
         ImageFormat::Png => {
-            let decoder = PngDecoder::with_limits(Cursor::new(bytes), limits::for_decoder()).map_err(unreadable)?;
+            let decoder = PngDecoder::with_limits(source, limits::for_decoder(true)).map_err(unreadable)?;
             decoder.is_apng().map_err(unreadable)?.then_some(()).ok_or_else(still)?;
-            decoder.apng().map_err(unreadable)?.into_frames()
+            (decoder.dimensions(), decoder.apng().map_err(unreadable)?.into_frames())
         }
         _ => return Err(still()),
     };
+    // A decoder keeps several copies of the picture.
+    let pixels = u64::from(width) * u64::from(height);
+    if 4 * pixels > limits::MOST_PIXELS {
+        return Err(limits::picture_too_large());
+    }
     let (mut frames, mut budget) = (Vec::new(), Budget::default());
     for frame in decoded {
         let frame = frame.map_err(unreadable)?;
-        budget.spend(frame.buffer().dimensions())?;
+        budget.spend(1, pixels)?;
         let (over, under) = frame.delay().numer_denom_ms();
-        frames.push((without_backdrop(frame.into_buffer()), [0, 0], f64::from(over) / f64::from(under)));
+        let corner = [width, height].map(|side| -((side / 2) as i32));
+        frames.push((art.drawing(without_backdrop(frame.into_buffer()), corner), f64::from(over) / f64::from(under)));
     }
-    Ok(DrawnClip { action: "animation".into(), frames, timed: true })
+    Ok(frames)
 }
 
 /// A picture with nothing clear in it and one colour in all four corners was exported on that colour.

@@ -11,6 +11,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 const SPACINGS: f32 = 8.0;
 /// Past this many cells in all, the stencils made so far are dropped.
 const MOST_CELLS: usize = 1 << 20;
+/// Cells are made larger if all the drawings together reach over more than this many times the usual one's area.
+const MOST_SPREAD: f32 = 400.0;
 
 /// About how many cells a drawing is reduced to.
 #[derive(Clone, Copy)]
@@ -43,6 +45,8 @@ impl<'a> Character<'a> {
             |drawing: usize| art.drawings[drawing].image.pixels().map(|pixel| f64::from(pixel[3]) / 255.0).sum();
         let timed = art.clips.iter().filter(|clip| clip.timed).flat_map(|clip| &clip.frames);
         let area = median(timed.map(|frame| opaque(frame.0)).filter(|&area| area > 0.0)).unwrap_or(1.0) as f32;
+        let [low, high] = hull(art, 0..art.drawings.len());
+        let area = area.max((high - low).element_product() / MOST_SPREAD);
         let (mut neighbours, mut successors) =
             (vec![Vec::new(); art.drawings.len()], vec![Vec::new(); art.drawings.len()]);
         let link = |list: &mut Vec<usize>, drawing| list.extend((!list.contains(&drawing)).then_some(drawing));
@@ -81,17 +85,27 @@ impl<'a> Character<'a> {
 
     /// The corners of a box round `drawings`, with `margin` pixels to spare.
     pub fn reach(&self, drawings: impl IntoIterator<Item = usize>, at: Transform, margin: f32) -> [Vec2; 2] {
-        let drawn = drawings.into_iter().map(|drawing| &self.art.drawings[drawing]).filter(|it| !it.image.is_empty());
-        let corners = drawn.map(|drawing| {
-            let corner = IVec2::from(drawing.corner).as_vec2();
-            [corner, corner + Vec2::new(drawing.image.width() as f32, drawing.image.height() as f32)]
-        });
-        let [low, high] = corners.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]).unwrap_or_default();
+        let [low, high] = hull(self.art, drawings);
         [at.place + low * at.zoom - margin, at.place + high * at.zoom + margin]
+    }
+
+    /// Whether a frame that draws nothing may come after `drawing`, in a clip that is timed.
+    pub fn may_vanish(&self, drawing: usize) -> bool {
+        self.neighbours[drawing].iter().any(|&next| self.art.drawings[next].image.is_empty())
     }
 
     /// How far across it is on screen, were it a square.
     pub fn side(&self, zoom: f32) -> f32 {
         self.area.sqrt() * zoom
     }
+}
+
+/// The corners of a box round `drawings`, from where the character stands.
+fn hull(art: &Art, drawings: impl IntoIterator<Item = usize>) -> [Vec2; 2] {
+    let drawn = drawings.into_iter().map(|drawing| &art.drawings[drawing]).filter(|it| !it.image.is_empty());
+    let corners = drawn.map(|drawing| {
+        let corner = IVec2::from(drawing.corner).as_vec2();
+        [corner, corner + Vec2::new(drawing.image.width() as f32, drawing.image.height() as f32)]
+    });
+    corners.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]).unwrap_or_default()
 }

@@ -2,7 +2,7 @@
 
 use super::canvas::{Canvas, ShownPicture};
 use super::character::{Character, Detail};
-use super::stencil::{Agreement, Stencil, Transform};
+use super::stencil::{Agreement, OffColour, Stencil, Transform};
 use glam::Vec3A;
 
 /// So many of the best drawings go on from each round, beside those that the order makes likely.
@@ -19,6 +19,7 @@ pub struct Identified {
     /// With the zoom and tint that this picture alone suggests.
     pub refitted: Transform,
     pub likeness: f32,
+    pub off_colour: OffColour,
     /// The looks that were tried closely, each with its gain, the best first.
     pub gains: Vec<(usize, f32)>,
     /// Colours round the character, which stay as they are while it stands, whatever the camera does.
@@ -56,6 +57,7 @@ pub fn identify(view: ShownPicture, character: &Character, last: usize, at: Tran
         at: placed,
         refitted: agreement.refitted,
         likeness: stencil(drawing, fine).likeness(&close, placed),
+        off_colour: stencil(drawing, coarse).off_colour(&canvas, placed),
         gains: tried.iter().map(|(drawing, (_, agreement))| (drawings[*drawing].look, agreement.gain)).collect(),
         surroundings: surroundings(character, &canvas, placed),
     }

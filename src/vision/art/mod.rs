@@ -3,6 +3,7 @@
 mod canvas;
 mod character;
 mod identify;
+mod moving;
 mod playing;
 pub mod pooling;
 mod spotting;
@@ -75,7 +76,9 @@ impl<'a> Recognition<'a> {
         let (view, number) =
             (ShownPicture { picture, orientation: self.orientation, ignore: self.ignore }, self.pictures);
         self.pictures += 1;
-        self.end(|trace| stamp.damaged || trace.is_lost(stamp.time) || trace.sightings.len() >= LONGEST_TRACE);
+        let is_lost = |trace: &Trace| trace.is_lost(&self.characters[trace.character], stamp.time);
+        let is_over = |trace: &Trace| stamp.damaged || is_lost(trace) || trace.sightings.len() >= LONGEST_TRACE;
+        self.end(Vec::from_iter(self.traces.iter().map(is_over)));
         if stamp.damaged {
             return;
         }
@@ -100,9 +103,12 @@ impl<'a> Recognition<'a> {
     }
 
     /// Two traces on one sprite: the one that has followed it for longer stays, unless the other's art fits better.
+    /// Two characters may be one drawing in two palettes, so between those the colours count too.
     fn part_doubles(&mut self) {
         /// Likenesses this near are a tie.
         const TIE: f32 = 0.05;
+        /// Colours that are off by so many levels more count as much as all the likeness there is.
+        const LEVELS: f32 = 150.0;
         let (traces, characters) = (&self.traces, &self.characters);
         let beats = |winner: usize, loser: usize| {
             let (ours, theirs) = (&traces[winner], &traces[loser]);
@@ -111,16 +117,19 @@ impl<'a> Recognition<'a> {
                 true => ours.at.place.distance(theirs.at.place) < characters[ours.character].side(ours.at.zoom) / 4.0,
                 false => a.overlap(b).is_some_and(|shared| shared.area() * 3 > a.hull(b).area() * 2),
             };
-            let lead = ours.likeness - theirs.likeness;
+            let off_colour =
+                if ours.character == theirs.character { 0.0 } else { ours.off_colour.plain - theirs.off_colour.plain };
+            let lead = ours.likeness - theirs.likeness - off_colour / LEVELS;
             is_same && if lead.abs() > TIE { lead > 0.0 } else { winner < loser }
         };
         let is_beaten = |loser: usize| (0..traces.len()).any(|winner| winner != loser && beats(winner, loser));
-        let mut beaten = Vec::from_iter((0..traces.len()).map(is_beaten)).into_iter();
-        self.end(|_| beaten.next() == Some(true));
+        self.end((0..traces.len()).map(is_beaten).collect());
     }
 
-    fn end(&mut self, is_over: impl FnMut(&mut Trace) -> bool) {
-        self.traces.extract_if(.., is_over).for_each(|trace| self.pool.add(&trace));
+    /// `are_over` has an item for each trace.
+    fn end(&mut self, are_over: Vec<bool>) {
+        let mut are_over = are_over.into_iter();
+        self.traces.extract_if(.., |_| are_over.next() == Some(true)).for_each(|trace| self.pool.add(&trace));
     }
 
     fn zooms_to_try(&self, character: &Character, [width, height]: [u32; 2]) -> Vec<f32> {
@@ -162,7 +171,13 @@ impl<'a> Recognition<'a> {
             if let Some(region) =
                 region.filter(|_| self.best[*nth].as_ref().is_none_or(|best| best.likeness < found.likeness))
             {
-                self.best[*nth] = Some(BestMatch { likeness: found.likeness, time, region, zoom: found.at.zoom });
+                self.best[*nth] = Some(BestMatch {
+                    likeness: found.likeness,
+                    time,
+                    region,
+                    zoom: found.at.zoom,
+                    is_recoloured: false,
+                });
             }
         }
         spotted.retain(|(_, found)| found.likeness > FOUND);
@@ -171,7 +186,10 @@ impl<'a> Recognition<'a> {
 
     /// What was played, and the best match of each character.
     pub fn finish(mut self) -> (Cast, Vec<Option<BestMatch>>) {
-        self.end(|_| true);
+        self.end(vec![true; self.traces.len()]);
+        for (character, best) in self.best.iter_mut().enumerate() {
+            best.iter_mut().for_each(|best| best.is_recoloured = self.pool.is_only_recoloured(character));
+        }
         (self.pool.finish(), self.best)
     }
 }

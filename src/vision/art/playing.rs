@@ -1,5 +1,6 @@
 //! Reads which clip a character plays when, by aligning its track to the art's clips.
 
+use super::moving::Moves;
 use super::trace::Sighting;
 use crate::timing::art::{Art, ArtHold};
 use crate::vision::align::{self, JUMP, Turn, Visit};
@@ -20,6 +21,8 @@ struct Script<'a> {
     holds: &'a [Vec<ArtHold>],
     clips: Vec<align::Clip>,
     sightings: &'a [Sighting],
+    /// For each clip that only moves.
+    moves: Vec<Option<Moves>>,
 }
 
 /// `holds` are those of each of the art's clips.
@@ -27,16 +30,18 @@ pub fn read(art: &Art, holds: &[Vec<ArtHold>], sightings: &[Sighting]) -> Vec<Pl
     // In a loop of three, to pass over a hold is to go backwards.
     let clips =
         Vec::from_iter(holds.iter().map(|holds| vec![if holds.len() > 3 { JUMP / 2.0 } else { JUMP }; holds.len()]));
-    let script = Script { art, holds, clips, sightings };
+    let moves = art.clips.iter().zip(holds);
+    let moves = moves.map(|(clip, holds)| art.only_moves(clip).then(|| Moves::new(art, holds, sightings))).collect();
+    let script = Script { art, holds, clips, sightings, moves };
     let path = align::align(0..sightings.len(), &script.clips, |sighting, clip| script.costs(sighting, clip));
     let mut played = Vec::new();
     for run in align::runs(&path) {
         let (clip, is_timed) = (run[0].clip, art.clips[run[0].clip].timed);
-        let lead = |sighting: usize, places: [usize; 2]| {
-            let [old, new] = places.map(|place| sightings[sighting].gain(holds[clip][place].look));
-            (!sightings[sighting].gains.is_empty()).then_some(old - new)
-        };
-        let runs = align::turns(if is_timed { script.beyond_doubt(run) } else { run }, holds[clip].len(), lead);
+        let lead = |sighting: usize, places: [usize; 2]| script.lead(sighting, clip, places);
+        let mut runs = align::turns(if is_timed { script.beyond_doubt(run) } else { run }, holds[clip].len(), lead);
+        if let Some(moves) = &script.moves[clip] {
+            runs = runs.iter().flat_map(|run| run.split(|turn| !moves.is_made(turn))).map(<[Turn]>::to_vec).collect();
+        }
         // One hold is evidence of the clock, but a few pictures of some other clip are as likely a muddle.
         played.extend(
             runs.into_iter()
@@ -66,10 +71,34 @@ impl Sighting {
 
 impl Script<'_> {
     fn costs(&self, sighting: usize, clip: usize) -> Vec<f32> {
-        self.holds[clip]
-            .iter()
-            .map(|hold| self.sightings[sighting].cost(hold.look, self.art.clips[clip].travels))
-            .collect()
+        let cost = |(place, hold): (usize, &ArtHold)| {
+            if self.is_blank(clip, place) {
+                return f32::from(self.sightings[sighting].spot.is_some());
+            }
+            let own = self.sightings[sighting].cost(self.art.drawings[hold.look].look, self.art.clips[clip].travels);
+            self.moves[clip].as_ref().map_or(own, |moves| own.max(moves.cost(sighting, place)))
+        };
+        self.holds[clip].iter().enumerate().map(cost).collect()
+    }
+
+    /// Whether the character is meant to be unseen there.
+    fn is_blank(&self, clip: usize, place: usize) -> bool {
+        self.art.clips[clip].timed && self.art.drawings[self.holds[clip][place].look].image.is_empty()
+    }
+
+    /// By how much a sighting is more like the first of two places in a clip. `None` if something hides it.
+    fn lead(&self, sighting: usize, clip: usize, places: [usize; 2]) -> Option<f32> {
+        if let Some(moves) = &self.moves[clip] {
+            return moves.lead(sighting, places);
+        }
+        let (sighting, blank) = (&self.sightings[sighting], places.map(|place| self.is_blank(clip, place)));
+        let is_unseen = sighting.spot.is_none();
+        let [old, new] = match blank {
+            [false, false] if !is_unseen => places.map(|place| sighting.gain(self.holds[clip][place].look)),
+            [false, false] if !(0..self.holds[clip].len()).any(|place| self.is_blank(clip, place)) => return None,
+            _ => blank.map(|is_blank| f32::from(is_blank == is_unseen)),
+        };
+        Some(old - new)
     }
 
     /// Clips share pictures, so the ends of a run may belong to one that is not timed. This leaves those off.

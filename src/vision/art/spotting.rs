@@ -105,6 +105,7 @@ fn settle(view: ShownPicture, character: &Character, mut drawing: usize, mut at:
                 at,
                 refitted: at,
                 likeness,
+                off_colour: Default::default(),
                 gains: Vec::new(),
                 surroundings: Vec::new(),
             });

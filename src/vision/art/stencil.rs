@@ -55,6 +55,12 @@ pub struct Agreement {
     pub refitted: Transform,
 }
 
+#[derive(Clone, Copy, Debug, Default)]
+pub struct OffColour {
+    pub plain: f32,
+    pub tinted: f32,
+}
+
 impl Stencil {
     pub fn new(drawing: &Drawing, spacing: f32) -> Self {
         let corner = IVec2::from(drawing.corner).as_vec2();
@@ -66,6 +72,7 @@ impl Stencil {
         // Each pixel is shared among the four cells round it, in parts small enough to miss no cell.
         let parts = (1.5 / spacing).ceil();
         for (x, y, pixel) in drawing.image.enumerate_pixels().filter(|(.., pixel)| pixel[3] > 0) {
+            let x = if drawing.is_mirrored { drawing.image.width() - 1 - x } else { x };
             let [red, green, blue, alpha] = pixel.0.map(f32::from);
             let share = Vec4::new(red, green, blue, 1.0) * (alpha / 255.0 / (spacing * parts).powi(2));
             for part in 0..(parts * parts) as u32 {
@@ -160,6 +167,26 @@ impl Stencil {
             total += weight;
         }
         alike / total
+    }
+
+    /// How far the picture's colours are from the drawing's, in levels: as it was drawn, and under the best tint.
+    pub fn off_colour(&self, canvas: &Canvas, at: Transform) -> OffColour {
+        // The ground shows through at the edges, so the inside counts.
+        let weight = |cell: &StencilCell| cell.alpha.powi(8);
+        let (mut shown, mut drawn, mut total) = (Vec3A::ZERO, Vec3A::splat(1.0), f32::MIN_POSITIVE);
+        for (cell, seen) in self.laid_on(canvas, at) {
+            let trusted = cell.colour * weight(cell);
+            (shown, drawn, total) = (shown + trusted * seen, drawn + trusted * cell.colour, total + weight(cell));
+        }
+        let brightness = (shown.dot(LUMA) / drawn.dot(LUMA)).clamp(TINTS[0], TINTS[1]);
+        let [plain, tinted] = [Vec3A::splat(brightness), plausible(shown / drawn)].map(|tint| {
+            let error = |(cell, seen): (&StencilCell, Vec3A)| {
+                let error = seen - cell.drawn(Transform { tint, ..at }, canvas);
+                weight(cell) * (error - error.dot(LUMA)).length()
+            };
+            self.laid_on(canvas, at).map(error).sum::<f32>() / total / brightness.max(0.5)
+        });
+        OffColour { plain, tinted }
     }
 }
 

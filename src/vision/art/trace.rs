@@ -3,7 +3,7 @@
 use super::canvas::ShownPicture;
 use super::character::Character;
 use super::identify::{self, Identified};
-use super::stencil::{LUMA, Transform};
+use super::stencil::{LUMA, OffColour, Transform};
 use crate::base::{Millis, median};
 use crate::footage::timeline::Stamp;
 use crate::vision::track::Track;
@@ -12,8 +12,8 @@ use std::collections::VecDeque;
 
 /// A character that was being followed is still seen while its likeness is over this.
 const STILL_SEEN: f32 = 0.4;
-/// It is given up after so long unseen.
-const PATIENCE: Millis = Millis(150.0);
+/// It is given up after so long unseen; or after the longer time, if it may be on a frame that draws nothing.
+const PATIENCE: [Millis; 2] = [Millis(150.0), Millis(3000.0)];
 /// The share of each picture's own speed, zoom and tint that is taken on.
 const RATES: [f32; 3] = [0.5, 0.15, 0.2];
 /// Whether it moves over the ground is judged over this long.
@@ -26,6 +26,16 @@ pub struct Sighting {
     /// Each look that was tried, with its gain, the best first. Empty where it is hidden.
     pub gains: Vec<(usize, f32)>,
     pub travels: bool,
+    /// `None` where it is hidden.
+    pub spot: Option<Spot>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Spot {
+    /// Of its drawing, on screen.
+    pub middle: Vec2,
+    pub zoom: f32,
+    pub off_colour: OffColour,
 }
 
 pub struct Trace {
@@ -36,6 +46,8 @@ pub struct Trace {
     pub drawing: usize,
     pub at: Transform,
     pub likeness: f32,
+    /// In the last picture that showed it.
+    pub off_colour: OffColour,
     velocity: Vec2,
     last_seen: Millis,
     recent: VecDeque<(Millis, Vec2, Vec<Vec3A>)>,
@@ -43,7 +55,7 @@ pub struct Trace {
 
 impl Trace {
     pub fn new(character: usize, found: &Identified, picture: usize, time: Millis) -> Self {
-        let &Identified { drawing, at, likeness, .. } = found;
+        let &Identified { drawing, at, likeness, off_colour, .. } = found;
         let (sightings, recent) = Default::default();
         Self {
             character,
@@ -52,14 +64,15 @@ impl Trace {
             drawing,
             at,
             likeness,
+            off_colour,
             velocity: Vec2::ZERO,
             last_seen: time,
             recent,
         }
     }
 
-    pub fn is_lost(&self, now: Millis) -> bool {
-        now - self.last_seen > PATIENCE
+    pub fn is_lost(&self, character: &Character, now: Millis) -> bool {
+        now - self.last_seen > PATIENCE[usize::from(character.may_vanish(self.drawing))]
     }
 
     pub fn look(&mut self, view: ShownPicture, character: &Character, stamp: Stamp) {
@@ -72,7 +85,7 @@ impl Trace {
         let Some(region) = region.filter(|_| found.likeness > STILL_SEEN) else {
             self.at = expected;
             self.track.places.push(self.track.places.last().map_or([0, 0, 1, 1].into(), |&last| last));
-            return self.sightings.push(Sighting { gains: Vec::new(), travels: false });
+            return self.sightings.push(Sighting { gains: Vec::new(), travels: false, spot: None });
         };
         self.velocity += (found.at.place - expected.place) * RATES[0];
         self.at = Transform {
@@ -80,12 +93,14 @@ impl Trace {
             zoom: found.at.zoom + (found.refitted.zoom - found.at.zoom) * RATES[1],
             tint: found.at.tint.lerp(found.refitted.tint, RATES[2]),
         };
-        (self.drawing, self.last_seen) = (found.drawing, time);
+        (self.drawing, self.last_seen, self.off_colour) = (found.drawing, time, found.off_colour);
         self.recent.push_back((time, found.at.place, found.surroundings));
         while self.recent.pop_front_if(|earlier| time - earlier.0 > STRIDE).is_some() {}
         let travels = self.travels(character.side(self.at.zoom));
         self.track.places.push(region);
-        self.sightings.push(Sighting { gains: found.gains, travels });
+        let middle = found.at.place + Vec2::from(character.art.drawings[found.drawing].middle()) * found.at.zoom;
+        let spot = Some(Spot { middle, zoom: found.at.zoom, off_colour: found.off_colour });
+        self.sightings.push(Sighting { gains: found.gains, travels, spot });
     }
 
     /// The ground round it has changed; or that is flat, and it has moved across the screen.
