@@ -37,7 +37,8 @@ dist-test: dist build
 	.ci/dist/test
 
 bench:
-	@.ci/packages $(BUILD_PACKAGES) ffmpeg time python3
+	@.ci/packages $(BUILD_PACKAGES) ffmpeg time python3 chromium
+	cargo bench --locked --bench workbench
 	cargo bench --locked --bench speed
 
 accuracy:

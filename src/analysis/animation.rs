@@ -175,6 +175,7 @@ fn by_poses(
     let looped = looped.and_then(Result::ok);
     let animation = Animation {
         name: None,
+        named_by: None,
         region: seen.region,
         showing: None,
         ticks: ticks.filter(|_| given.is_some() || fit.is_ok()),

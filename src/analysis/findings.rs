@@ -90,6 +90,8 @@ pub struct RecordingFindings {
 pub struct Animation {
     /// The character and its action, if it was recognised by its art.
     pub name: Option<String>,
+    /// The option that has it timed, if the art has it and it was not.
+    pub named_by: Option<String>,
     /// Where it was first seen.
     pub region: Option<Region>,
     /// When, if it moves and is there for only a part of the recording.
@@ -246,6 +248,7 @@ impl Animation {
     pub fn untimed(why: NoPeriod) -> Self {
         Self {
             name: None,
+            named_by: None,
             region: None,
             showing: None,
             ticks: None,
@@ -263,7 +266,7 @@ impl Animation {
 
     /// The options that pick it, each with `prefix` before its name.
     pub fn options(&self, prefix: &str) -> Option<String> {
-        Some(self.whereabouts()?.options(prefix))
+        self.named_by.clone().or_else(|| Some(self.whereabouts()?.options(prefix)))
     }
 }
 

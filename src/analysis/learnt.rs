@@ -101,7 +101,7 @@ pub fn measure(
     }
     measurement.found.subjects.extend(listed);
     let subject = main.map(|at| animations[at].subject);
-    measurement.found.once = once::measure(seen, subject, blank.assumptions.render);
+    measurement.found.once = once::measure(seen, subject, blank.assumptions.render, &[]);
     measurement.found.travel = travel::measure(seen, subject);
     measurement.found.unmeasured = unmeasured(index).filter(|_| pointed.is_none());
     if let Some((given, main)) = given.zip(main.map(|at| &all[at])) {

@@ -65,7 +65,16 @@ impl Measurement {
             warnings: Vec::new(),
         };
         let assumptions = Assumptions::new(settings.render_fps, settings.timer.unwrap_or_default(), settings.steady);
-        Self { found, assumptions, counted: None, fit: None, looped: None, extent: None, rivals: Vec::new(), advice: None }
+        Self {
+            found,
+            assumptions,
+            counted: None,
+            fit: None,
+            looped: None,
+            extent: None,
+            rivals: Vec::new(),
+            advice: None,
+        }
     }
 
     /// This, and then its rivals.

@@ -2,6 +2,7 @@
 
 use super::findings::{Action, Once, OneShot};
 use crate::base::{Bounds, Millis, Rate, mean};
+use crate::timing::art::Art;
 use crate::vision::Seen;
 use crate::vision::index::{Kind, Play};
 use std::collections::BTreeMap;
@@ -13,12 +14,12 @@ const OUT_OF_STEP: f64 = 0.75;
 const OUT_OF_STEP_TWICE: f64 = 0.5;
 
 /// `subject` is the identity of the one whose loop was analysed.
-pub fn measure(Seen { index, pointed, chosen, .. }: &Seen, subject: Option<usize>, render: Rate) -> Once {
+pub fn measure(Seen { index, pointed, chosen, .. }: &Seen, subject: Option<usize>, render: Rate, art: &[Art]) -> Once {
     let (plays, subjects) = (&index.cast.plays, &index.cast.subjects);
     let is_of = |play: &Play, meant: &[usize]| play.subjects.iter().any(|&own| meant.contains(&subjects[own].identity));
     // What the whole picture does is meant by a point only if nothing else is.
     let rank = |play: &Play| match pointed {
-        Some(_) if play.kind != Kind::Action => Some(1),
+        Some(_) if play.subjects.is_empty() => Some(1),
         Some(pointed) => {
             (is_of(play, chosen) || chosen.is_empty() && play.place.overlap(*pointed).is_some()).then_some(0)
         }
@@ -32,7 +33,7 @@ pub fn measure(Seen { index, pointed, chosen, .. }: &Seen, subject: Option<usize
     let mut meant = Vec::from_iter(meant.into_values());
     meant.sort_by_key(|own| {
         let first = &plays[own[0]];
-        std::cmp::Reverse((first.kind != Kind::Action, own.len(), is_of(first, subject.as_slice()), first.place.area()))
+        std::cmp::Reverse((first.subjects.is_empty(), own.len(), is_of(first, subject.as_slice()), first.place.area()))
     });
     let length = |play: &Play, out_of_step: f64| {
         let [start, end] = [play.start(), play.end()].map(|change| (change.after, change.time));
@@ -41,6 +42,9 @@ pub fn measure(Seen { index, pointed, chosen, .. }: &Seen, subject: Option<usize
     let listed = |play: &Play| OneShot {
         name: match play.kind {
             Kind::Action => None,
+            Kind::Named(role) => {
+                Some(format!("{} {}", art[role.character].name, art[role.character].clips[role.clip].action))
+            }
             Kind::Fade => Some("fade".into()),
             Kind::Wipe => Some("wipe".into()),
             Kind::Card => Some("card".into()),

@@ -28,6 +28,11 @@ pub fn applied(mut measurement: Measurement, given: Option<&Given>) -> Measureme
         for subject in &mut found.subjects {
             subject.period.iter_mut().chain(&mut subject.loop_time).for_each(|time| *time = stretched(*time, range));
         }
+        measurement
+            .fit
+            .iter_mut()
+            .flat_map(|fit| &mut fit.other_displays)
+            .for_each(|display| display.shortest *= range[0]);
         measurement.advice = Some(GIF_RECORDING);
     }
     measurement
@@ -43,8 +48,13 @@ pub fn allow_for(given: &Given, animation: &mut Animation, fit: &mut Option<Fit>
         let [least, most] = [rounded.loop_ticks.low, rounded.loop_ticks.high];
         *period = stretched(*period, [total / most, total / least]);
         // A timer that resets may have added up to a frame to each, whatever its true ticks are.
-        if let Some(fit) = fit.as_ref().filter(|fit| fit.allowance.is_some()) {
-            period.low = period.low.min((fit.seen().low * total - render.0 * rounded.frames as f64) / most).max(0.0);
+        if let Some(fit) = fit {
+            let lap = fit.seen().low * total;
+            let shortest = |frame: f64| ((lap - frame * rounded.frames as f64) / most).max(0.0);
+            period.low = if fit.allowance.is_some() { period.low.min(shortest(render.0)) } else { period.low };
+            fit.other_displays
+                .iter_mut()
+                .for_each(|display| display.shortest = shortest(1000.0 / f64::from(display.fps)));
         }
     }
 }

@@ -2,17 +2,17 @@
 
 use super::animation::{TimedAnimation, time_animation};
 use super::compare::cycle::rounding;
-use super::findings::{MatchedPose, Pictures};
+use super::findings::{Action, MatchedPose, Pictures};
 use super::given::Given;
 use super::measurement::Measurement;
 use super::no_period::NoPeriod;
-use super::{provisos, stretches, wrongly_held};
+use super::{once, provisos, stretches, wrongly_held};
 use crate::base::{Bounds, Millis, mean, spread, text};
 use crate::fit::assumptions::Assumptions;
 use crate::timing::Trouble;
 use crate::timing::art::{Art, ArtClip, GIF_SLACK};
 use crate::vision::art::pooling;
-use crate::vision::index::{BestMatch, Index, Role};
+use crate::vision::index::{BestMatch, Index, Kind, Role};
 use crate::vision::{Seen, animations};
 use std::collections::HashSet;
 
@@ -30,7 +30,8 @@ struct TimedClip<'a> {
     could_be: Vec<&'a ArtClip>,
 }
 
-pub fn measure(blank: Measurement, Seen { index, animations, .. }: &Seen, art: &[Art]) -> Measurement {
+pub fn measure(blank: Measurement, all_seen: &Seen, art: &[Art]) -> Measurement {
+    let Seen { index, animations, .. } = all_seen;
     let is_pointed_at = animations.iter().any(|seen| seen.is_chosen);
     let roles =
         animations.iter().filter(|seen| seen.is_chosen == is_pointed_at).filter_map(|seen| Some((seen, seen.role?)));
@@ -63,6 +64,9 @@ pub fn measure(blank: Measurement, Seen { index, animations, .. }: &Seen, art: &
     found.notes.extend(pooled(&parts).filter(|_| found.subject().period.is_ok()));
     found.notes.extend(parts.iter().filter(|_| is_in_ms).filter_map(|part| part.speed(index)));
     found.notes.extend(parts.iter().filter(|_| has_own_ticks).flat_map(|part| part.wrongly_held(index, render)));
+    found.once = once::measure(all_seen, None, measurement.assumptions.render, art);
+    let actions = found.once.actions.iter().filter(|_| has_own_ticks);
+    found.notes.extend(actions.filter_map(|action| against_the_file(action, index, art, is_in_ms)));
     let seen = Vec::from_iter(art.iter().filter(|&art| parts.iter().any(|part| std::ptr::eq(part.art, art))));
     let which =
         |art: &&Art| Some(format!("Several sprites are called {}; the one seen is {}.", art.name, art.which.as_ref()?));
@@ -91,6 +95,27 @@ pub fn measure(blank: Measurement, Seen { index, animations, .. }: &Seen, art: &
     measurement.with_damage(&index.damage)
 }
 
+/// How what was played once compares with the ticks that its file gives it.
+fn against_the_file(action: &Action, index: &Index, art: &[Art], is_in_ms: bool) -> Option<String> {
+    let Kind::Named(Role { character, clip }) = index.cast.plays[action.plays[0]].kind else { return None };
+    let (art, clip) = (&art[character], &art[character].clips[clip]);
+    let given = Given::from_clip(art, clip);
+    let ticks: f64 = given.ticks.iter().sum();
+    let period = action.length.over(given.rounded.map_or(Bounds::exactly(ticks), |rounded| rounded.loop_ticks));
+    let (name, ticks) = (text::plain(&format!("{} {}", art.name, clip.action)), text::number(ticks, 2));
+    (period.low > 0.0).then(|| match is_in_ms {
+        true => format!(
+            "The {name} was drawn to last {ticks} ms, and plays once at {}% of that speed.",
+            text::bounds(Bounds::exactly(100.0).over(period))
+        ),
+        false => format!(
+            "The {name} has {} in its file, and plays once at {} ms a tick.",
+            text::ticks(&ticks),
+            text::bounds(period)
+        ),
+    })
+}
+
 impl<'a> TimedClip<'a> {
     fn new(seen: &'a animations::Animation, role: Role, art: &'a [Art], of: &Measurement) -> Self {
         let (art, clip) = (&art[role.character], &art[role.character].clips[role.clip]);
@@ -101,6 +126,8 @@ impl<'a> TimedClip<'a> {
         };
         let mut part = Self { seen, art, clip, timed, could_be };
         (part.timed.animation.name, part.timed.animation.region) = (Some(part.name()), seen.region);
+        let flag = if of.found.recording.settings.sheet.is_some() { "--tag" } else { "--action" };
+        part.timed.animation.named_by = (!clip.timed).then(|| format!("{flag} {}", text::shell_word(&clip.action)));
         part
     }
 

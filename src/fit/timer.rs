@@ -21,6 +21,8 @@ const OTHER_DISPLAYS: [(u32, f64); 7] =
     [(30, NTSC), (50, NTSC), (75, NTSC), (120, NTSC), (144, NTSC), (165, NTSC), (240, 1.0)];
 /// Timestamps are rounded to this many ms.
 const ROUNDED: f64 = 1.0;
+/// Loops that last whole pictures to within this share of one may keep starting at the same moments, by a clock's drift.
+const ROUND_AGAIN: f64 = 0.15;
 
 /// A display on which a timer that resets would give the holds that were seen.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -46,8 +48,7 @@ pub(super) fn other_displays(
     let (lap, band) = (pace.seen.scaled(total), trusted.stray(pace.seen.estimate).max(frame) + ROUNDED);
     let fits = |(fps, longer): (u32, f64)| {
         let drawn = 1000.0 / f64::from(fps);
-        let is_whole = |hold: &f64| (hold - drawn * (hold / drawn).round()).abs() < frame / 2.0 + hold * (NTSC - 1.0);
-        (drawn <= slowest.0 && (ticks.len() == 1 || holds.iter().flatten().all(is_whole))).then_some(())?;
+        (drawn <= slowest.0).then_some(())?;
         // Such holds are exact, so the changes keep as close to their line as to any. But a clock that wanders has none.
         let keeps_to = |&frames: &f64| {
             let exact = Bounds::new(frames * drawn / total, frames * drawn * longer / total, pace.seen.estimate)
@@ -57,10 +58,31 @@ pub(super) fn other_displays(
                 || trusted.stray(exact.estimate.clamp(exact.low, exact.high)) <= band
         };
         let counts = (lap.low / longer / drawn).ceil() as u64..=(lap.high / drawn) as u64;
-        let fewest = counts.map(|frames| frames as f64).find(keeps_to)?;
-        Some(OtherDisplay { fps, shortest: ((fewest - ticks.len() as f64) * drawn / NTSC / total).max(0.0) })
+        let has_whole_holds = |&frames: &f64| {
+            // A hold's mean is sharper than a picture where the loop starts at several moments within one.
+            let pictures = frames * drawn / frame;
+            let comes_round = |&laps: &f64| (laps * pictures - (laps * pictures).round()).abs() <= ROUND_AGAIN;
+            let (moments, laps) =
+                ((1..10).map(f64::from).find(comes_round), trusted.holds() as f64 / ticks.len() as f64);
+            let doubt = frame * (1.0 / moments.unwrap_or(10.0) + 0.5 / laps.sqrt()).min(0.5);
+            let is_whole = |hold: &f64| (hold - drawn * (hold / drawn).round()).abs() < doubt + hold * (NTSC - 1.0);
+            ticks.len() == 1 || holds.iter().flatten().all(is_whole)
+        };
+        let fewest = counts.map(|frames| frames as f64).filter(keeps_to).find(has_whole_holds)?;
+        Some(OtherDisplay { fps, shortest: shortest_in_frames(ticks, fewest) * drawn / NTSC })
     };
     OTHER_DISPLAYS.into_iter().filter_map(fits).collect()
+}
+
+/// The least period, in frames, at which `ticks` that are each rounded up come to so many `frames`.
+fn shortest_in_frames(ticks: &[f64], frames: f64) -> f64 {
+    let (mut short, mut long) = (0.0f64, frames / ticks.iter().sum::<f64>());
+    for _ in 0..f32::MANTISSA_DIGITS {
+        let middle = short.midpoint(long);
+        let is_enough = ticks.iter().map(|ticks| (ticks * middle).ceil()).sum::<f64>() >= frames;
+        (short, long) = if is_enough { (short, middle) } else { (middle, long) };
+    }
+    short
 }
 
 /// If every pose may be lasting a fixed whole number of render frames: that clock, in the pattern's own ticks, and

@@ -50,7 +50,7 @@ pub fn render(findings: &Findings, terminal: Terminal) -> String {
             summary += &plain("  No period", &wording::sentence(&no_period::explained(why)));
         }
         for (index, other) in found.others().iter().enumerate() {
-            let options = other.options("").filter(|_| other.name.is_none());
+            let options = other.options("").filter(|_| other.name.is_none() || other.named_by.is_some());
             let region = format!("{}. {}", index + 2, options.map_or_else(String::new, |options| options + ": "));
             summary += &plain(if index == 0 { "  Also seen" } else { "" }, &(region + &wording::timing(other)));
         }

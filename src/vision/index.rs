@@ -110,6 +110,8 @@ pub struct Play {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Kind {
     Action,
+    /// An action that the art names.
+    Named(Role),
     Fade,
     Wipe,
     Card,
@@ -167,7 +169,7 @@ pub struct Stretch {
 }
 
 /// One of the art's clips. It stands for all that differ from it only in the way that they face.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Role {
     pub character: usize,
     pub clip: usize,

@@ -201,14 +201,14 @@ fn amid_loops(track: &Track, signatures: &Signatures, mask: &[f32], loops: &[Loo
         let by = (inner.end..foreign.len()).find(|&at| foreign[at] <= may)?;
         let is_whole =
             after >= passing && by + passing < foreign.len() && track.frame() * (by - after) as f64 <= LONGEST;
-        // Where the loop is not seen on both sides, it may be the window that has strayed.
-        let is_near = |at: usize| {
-            loops
-                .iter()
-                .flat_map(|found| found.runs.iter().flatten())
-                .any(|turn| track.frame() * turn.at.abs_diff(at) as f64 <= REST)
-        };
-        (track.stands() || is_near(after) && is_near(by)).then_some(())?;
+        // Unless the loop is seen soon on both sides, the window may have strayed, or have seen only a part.
+        let turns = || loops.iter().flat_map(|found| found.runs.iter().flatten()).map(|turn| turn.at);
+        let unseen = turns().filter(|&at| at <= inner.start).max().zip(turns().filter(|&at| at >= inner.end).min());
+        let is_all_of_it = unseen.is_some_and(|(left, back)| {
+            let longest = after.saturating_sub(left).max(back.saturating_sub(by));
+            track.frame() * longest as f64 <= REST && longest <= (by - after).max(2 * passing)
+        });
+        (track.stands() || is_all_of_it).then_some(())?;
         (is_whole && usual > 2.0 * least && away.len() > passing && by - after < 2 * inner.len()).then_some(())?;
         let within = (inner.start + 1..inner.end).filter(|&at| between(at - 1, at) > sure);
         let mut turns = Vec::from_iter(

@@ -138,3 +138,16 @@ fn a_claim_about_the_update_rate_is_shown_with_that_and_with_no_sprite() {
     // Its poses are the only steps that it takes.
     assert!(!sandbox.read("reports/walker/index.html").contains("<dt>Updates</dt>"));
 }
+
+#[test]
+fn the_option_listed_for_a_walk_measures_the_walk_and_an_idle_is_given_no_speed() {
+    let sandbox = Sandbox::with_recordings();
+    sandbox.run("tickfit analyze recordings/slimes").exits(0);
+    let page = sandbox.read("reports/slimes/index.html");
+    let listed = page.lines().find(|line| line.contains("<li><code>") && line.contains("slime walk")).unwrap();
+    let option = listed.split_once("<code>").unwrap().1.split_once("</code>").unwrap().0;
+    let result = sandbox.analyze(&format!("recordings/slimes/play.mp4 --act recordings/slimes/slime.act {option}"));
+    assert_eq!(result["recordings"][0]["name"], "slime walk");
+    // It rests on ground that drifts slowly enough for it to stay in one window.
+    assert!(sandbox.analyze("recordings/slimes/play.mp4")["recordings"][0]["speed_px_s"].is_null());
+}

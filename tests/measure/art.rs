@@ -160,3 +160,25 @@ fn two_kinds_of_monster_share_one_period_or_are_said_to_differ() {
     assert!([("slime idle", true), ("creature clip 0", true)].iter().all(|used| stretches(&agreeing).contains(used)));
     assert!(film(33.0)["no_period"].to_string().contains("different speeds"));
 }
+
+#[test]
+fn an_action_that_plays_once_is_named_and_held_against_its_file() {
+    // The second starts on a picture of the idle, so its start may be anywhere in that hold.
+    for (swing, widest) in [(&[4, 1, 5, 3, 4, 5][..], 70.0), (&[0, 4, 3, 5], 200.0)] {
+        let (starts, length) = ([1.53, 4.21], 83.0 * swing.len() as f64);
+        let idle = |start: f64| action(start, IDLE, 0, 4.0 * PERIOD_MS, 0.0);
+        let played =
+            starts.iter().flat_map(|&start| [action(start, swing, 0, 83.0, 0.0), idle(start + length / 1000.0)]);
+        let actor = Actor { place: [90.0, 80.0], actions: [idle(-0.2)].into_iter().chain(played).collect() };
+        let desk = desk(&Field::new(slime::images(), vec![actor]), 7.0, IDLE, WALK);
+        let clips = [IDLE, WALK, swing].map(|poses| vec![(poses.to_vec(), slime::DELAY); 8]);
+        desk.write("slime.act", sprite_files::act(&clips.concat()));
+        let result = desk.analyze("play.mp4 --act slime.act --claim-length 800");
+        let found = &result["recordings"][0];
+        assert_eq!(Vec::from_iter(list(&found["one_shots"]).iter().map(|play| &play["name"])), ["slime attack"; 2]);
+        let [low, high] = assert_brackets(&found["length_ms"], length);
+        assert!(high - low < widest && verdicts(&result) == ["refuted"], "{low} to {high}");
+        let remark = format!("The slime attack has {} ticks in its file", 4 * swing.len());
+        assert!(result["remarks"].to_string().contains(&remark), "{}", result["remarks"]);
+    }
+}

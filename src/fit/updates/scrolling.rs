@@ -29,7 +29,7 @@ pub fn makes_up_for_waits(differences: &[FrameDifference], frame: Millis) -> boo
         )
     };
     let (late, usual) = (sizes(true), sizes(false));
-    late.len() >= FEWEST_STEPS.max(steps.len() / 20) && median(late) > median(usual).map(|usual| DOUBLE * usual)
+    late.len() >= FEWEST_STEPS.max(steps.len() / 20) && median(late) > quantile(usual, MOST).map(|usual| DOUBLE * usual)
 }
 
 /// The times of the ground's steps.
@@ -47,7 +47,13 @@ pub fn stalled(differences: &[FrameDifference], frame: Millis) -> f64 {
     // An encoder spills a part of a step into a stall.
     let steps = steps(differences, frame, (size / DOUBLE) as f32);
     let usual = median(steps.iter().map(|step| step.0)).unwrap_or(0.0);
-    let lost = Vec::from_iter(steps.iter().map(|step| step.0 - usual).filter(|&lost| lost >= 2.0));
+    // Several short steps in a row are no stall.
+    let has_stood = |&&(wait, picture): &&(f64, &FrameDifference)| {
+        let end = differences.partition_point(|other| other.time < picture.time);
+        let between = differences[..end].iter().rev().take((wait as usize).saturating_sub(1));
+        between.map(|other| f64::from(other.scrolled)).sum::<f64>() < size
+    };
+    let lost = Vec::from_iter(steps.iter().filter(has_stood).map(|step| step.0 - usual).filter(|&lost| lost >= 2.0));
     if 2 * lost.len() < FEWEST_STEPS {
         0.0
     } else {

@@ -25,8 +25,8 @@ struct Script<'a> {
     moves: Vec<Option<Moves>>,
 }
 
-/// `holds` are those of each of the art's clips.
-pub fn read(art: &Art, holds: &[Vec<ArtHold>], sightings: &[Sighting]) -> Vec<Played> {
+/// What comes round, and what is played once from end to end. `holds` are those of each of the art's clips.
+pub fn read(art: &Art, holds: &[Vec<ArtHold>], sightings: &[Sighting]) -> [Vec<Played>; 2] {
     // In a loop of three, to pass over a hold is to go backwards.
     let clips =
         Vec::from_iter(holds.iter().map(|holds| vec![if holds.len() > 3 { JUMP / 2.0 } else { JUMP }; holds.len()]));
@@ -49,7 +49,8 @@ pub fn read(art: &Art, holds: &[Vec<ArtHold>], sightings: &[Sighting]) -> Vec<Pl
                 .map(|turns| Played { clip, turns }),
         );
     }
-    played
+    let runs = Vec::from_iter(align::runs(&path));
+    [played, runs.windows(3).filter_map(|near| script.once(near[0], near[1], near[2])).collect()]
 }
 
 impl Sighting {
@@ -99,6 +100,36 @@ impl Script<'_> {
             _ => blank.map(|is_blank| f32::from(is_blank == is_unseen)),
         };
         Some(old - new)
+    }
+
+    fn look(&self, visit: &Visit) -> usize {
+        self.holds[visit.clip][visit.place].look
+    }
+
+    /// `run`, if it is one pass of its clip between two others. It may share its first or last picture with those.
+    fn once(&self, before: &[Visit], run: &[Visit], next: &[Visit]) -> Option<Played> {
+        let (clip, [before, next]) = (run[0].clip, [before.last()?, &next[0]]);
+        let mut due = Vec::from_iter(self.art.clips[clip].frames.iter().map(|frame| self.art.drawings[frame.0].look));
+        due.dedup();
+        let mut seen = Vec::from_iter([before].into_iter().chain(run).chain([next]).map(|visit| self.look(visit)));
+        seen.dedup();
+        let starts = seen.iter().take(2).rposition(|&look| look == due[0])?;
+        let is_whole = due.len() > 1 && seen[starts..].starts_with(&due) && seen.len() - starts <= due.len() + 1;
+        (is_whole && before.clip != clip && next.clip != clip).then_some(())?;
+
+        let lacks = |look: usize| {
+            move |&at: &usize| self.sightings[at].spot.is_some() && self.sightings[at].cost(look, None) >= 1.0
+        };
+        // A change lies after the last picture that is plainly not its new pose, and by the first that is not its old one.
+        let change = |at: usize, [old, new]: [usize; 2], step: usize| {
+            let (after, by) = ((0..at).rfind(lacks(new))?, (at..self.sightings.len()).find(lacks(old))?);
+            Some(Turn { after, at, by, step: step as u64 })
+        };
+        let within = run.windows(2).map(|pair| (pair[1].pictures.start, [self.look(&pair[0]), self.look(&pair[1])]));
+        let first = (run[0].pictures.start, [self.look(before), due[0]]);
+        let last = (next.pictures.start, [due[due.len() - 1], self.look(next)]);
+        let changes = [first].into_iter().chain(within).chain([last]).enumerate();
+        Some(Played { clip, turns: changes.map(|(step, (at, looks))| change(at, looks, step)).collect::<Option<_>>()? })
     }
 
     /// Clips share pictures, so the ends of a run may belong to one that is not timed. This leaves those off.

@@ -7,7 +7,7 @@ use crate::base::{Millis, Region, median};
 use crate::footage::picture::Planar;
 use crate::timing::art::{Art, ArtHold};
 use crate::vision::clips::CastBuilder;
-use crate::vision::index::{Cast, Clip, Motion, Role, Stretch};
+use crate::vision::index::{Cast, Clip, Kind, Motion, Play, Role, Stretch};
 use std::collections::HashMap;
 
 /// Edges alone do not tell a character from another in its drawings and a different palette, which keeps its own time.
@@ -24,6 +24,7 @@ struct Followed {
     off_colour: OffColour,
     /// Each with its clip of the art.
     stretches: Vec<(usize, Stretch)>,
+    once: Vec<(usize, Stretch)>,
 }
 
 pub struct Pool<'a> {
@@ -60,7 +61,7 @@ impl<'a> Pool<'a> {
     }
 
     pub fn add(&mut self, &Trace { character, ref sightings, ref track, .. }: &Trace) {
-        let played = playing::read(&self.art[character], &self.holds[character], sightings);
+        let [played, once] = playing::read(&self.art[character], &self.holds[character], sightings);
         if played.is_empty() {
             return;
         }
@@ -75,6 +76,7 @@ impl<'a> Pool<'a> {
             character,
             off_colour: OffColour { plain: usual(|off| off.plain), tinted: usual(|off| off.tinted) },
             stretches: played.iter().map(stretch).collect(),
+            once: once.iter().map(stretch).collect(),
         });
     }
 
@@ -100,16 +102,43 @@ impl<'a> Pool<'a> {
         self.followed.iter().any(is_it) && !self.true_to_colour().into_iter().any(is_it)
     }
 
+    fn portrait(&self, character: usize, drawing: usize) -> Planar {
+        let unseen = || Planar { size: [2, 2], bytes: vec![128; Planar::byte_count([2, 2])] };
+        let look = self.art[character].drawings[drawing].look;
+        self.portraits.get(&(character, look)).map_or_else(unseen, |best| best.1.clone())
+    }
+
     /// With the role of each stretch.
     fn cast(&self) -> (Cast, Vec<Role>) {
-        let (mut gathering, mut roles) = (CastBuilder::default(), Vec::new());
-        for &Followed { first, last, character, ref stretches, .. } in self.true_to_colour() {
+        let (mut gathering, mut roles, mut actions) = (CastBuilder::default(), Vec::new(), Vec::new());
+        let action = |Role { character, clip }: Role| (character, &self.art[character].clips[clip].action);
+        let mut looping = Vec::new();
+        for &Followed { first, last, character, ref stretches, ref once, .. } in self.true_to_colour() {
             let subject = gathering.add_subject(first, last, true);
-            for (clip, stretch) in stretches {
-                roles.push(Role { character, clip: *clip });
+            for &(clip, ref stretch) in stretches {
+                roles.push(Role { character, clip });
+                looping.extend(
+                    (stretch.changes.len() > self.holds[character][clip].len() + 1)
+                        .then(|| action(Role { character, clip })),
+                );
                 gathering.cast.stretches.push(Stretch { subject, ..stretch.clone() });
             }
+            for &(clip, ref stretch) in once {
+                let (role, frames) = (Role { character, clip }, &self.art[character].clips[clip].frames);
+                actions.extend((!actions.contains(&action(role))).then(|| action(role)));
+                gathering.cast.plays.push(Play {
+                    kind: Kind::Named(role),
+                    subjects: vec![subject],
+                    action: actions.iter().position(|known| *known == action(role)).unwrap_or(0),
+                    place: stretch.places[0],
+                    changes: stretch.changes.clone(),
+                    thumbnails: [0, frames.len() - 1].map(|frame| self.portrait(character, frames[frame].0)),
+                });
+            }
         }
+        // A loop may be left after one turn.
+        gathering.cast.plays.retain(|play| !looping.contains(&actions[play.action]));
+        gathering.cast.plays.sort_by(|a, b| a.start().time.0.total_cmp(&b.start().time.0));
         (gathering.cast, roles)
     }
 
@@ -128,12 +157,7 @@ impl<'a> Pool<'a> {
                 cast.clips.iter().position(|clip| clip.role.map(kind) == Some(kind(role))).unwrap_or(cast.clips.len());
             if stretch.clip == cast.clips.len() {
                 let (looks, poses) = poses(&self.holds[role.character][role.clip]);
-                let unseen = || Planar { size: [2, 2], bytes: vec![128; Planar::byte_count([2, 2])] };
-                let portrait = |&look: &usize| {
-                    let look = self.art[role.character].drawings[look].look;
-                    self.portraits.get(&(role.character, look)).map_or_else(unseen, |best| best.1.clone())
-                };
-                let thumbnails = looks.iter().map(portrait).collect();
+                let thumbnails = looks.iter().map(|&look| self.portrait(role.character, look)).collect();
                 cast.clips.push(Clip { motion: Motion::Loop, poses, thumbnails, contrast: 1.0, role: Some(role) });
             }
         }

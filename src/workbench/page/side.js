@@ -109,7 +109,7 @@ export class Side {
   #outline() {
     const numbers = (/** @type {string} */ typed) => typed.split(",").map(Number);
     const subjects = (this.answer?.subjects ?? []).map((subject, nth) => ({ region: placeAt(subject, this.time) ?? [], kind: nth === 0 ? "picked" : "" }));
-    const playing = (this.answer?.result.recordings[0].one_shots ?? []).filter((play) => !play.name && play.from_ms <= this.time && this.time < play.to_ms);
+    const playing = (this.answer?.result.recordings[0].one_shots ?? []).filter((play) => play.from_ms <= this.time && this.time < play.to_ms);
     const drawn = [this.question.options.region].flatMap((region) => (region ? [{ region: numbers(region), kind: "drawn" }] : []));
     const masks = this.question.ignore.map((mask) => ({ region: numbers(mask), kind: "mask" }));
     this.screen.outline([...subjects.filter(({ region }) => region.length > 0), ...playing.map(({ region }) => ({ region, kind: "" })), ...drawn, ...masks]);
