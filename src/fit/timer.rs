@@ -53,9 +53,9 @@ pub(super) fn other_displays(
         let keeps_to = |&frames: &f64| {
             let exact = Bounds::new(frames * drawn / total, frames * drawn * longer / total, pace.seen.estimate)
                 .widened(CLOCK_TOLERANCE);
-            pace.long_holds == LongHolds::NotPaidBack
-                || ticks.len() > 1
-                || trusted.stray(exact.estimate.clamp(exact.low, exact.high)) <= band
+            // Uneven ticks are each rounded by another amount.
+            let band = band.max(if ticks.len() > 1 { frame + drawn * ticks.len() as f64 / 2.0 + ROUNDED } else { 0.0 });
+            pace.long_holds == LongHolds::NotPaidBack || trusted.stray(exact.estimate.clamp(exact.low, exact.high)) <= band
         };
         let counts = (lap.low / longer / drawn).ceil() as u64..=(lap.high / drawn) as u64;
         let has_whole_holds = |&frames: &f64| {

@@ -24,7 +24,8 @@ impl Client {
     fn raw(&self, line: &str, headers: &str, body: &str) -> (u16, String) {
         let (mut stream, mut reply) = (TcpStream::connect(&self.host).unwrap(), Vec::new());
         write!(stream, "{line} HTTP/1.1\r\nConnection: close\r\n{headers}\r\n{body}").unwrap();
-        stream.shutdown(Shutdown::Write).unwrap();
+        // The server may have answered and hung up already.
+        let _ = stream.shutdown(Shutdown::Write);
         stream.read_to_end(&mut reply).unwrap();
         let reply = String::from_utf8_lossy(&reply).into_owned();
         (reply[9..12].parse().unwrap(), reply)

@@ -115,6 +115,7 @@ fn opened_by(sandbox: &Sandbox, line: &str) -> std::path::PathBuf {
 fn a_report_is_opened_on_request_and_after_a_drop() {
     let sandbox = Sandbox::new();
     sandbox.write("a/log.csv", crate::sandbox::events(960.0, 30));
+    sandbox.write("a/capture.toml", "[[claim]]\nloop_ms = 4000\nexpect = 'refuted'");
     for (line, page) in [
         ("tickfit analyze a/log.csv --open --json", "reports/log/index.html"),
         ("tickfit compare a/log.csv a/log.csv --open", "reports/log-vs-log/index.html"),
