@@ -20,6 +20,8 @@ const DOUBTFUL: [f32; 2] = [0.2, 0.07];
 /// A loop is known by up to so many pictures, and its noise by about so many.
 const HOMES: usize = 48;
 const SAMPLE: usize = 200;
+/// A window has only strayed if a shift brings it within this many times its usual misfit, and is as many times better.
+const AS_USUAL: f64 = 1.5;
 /// The share of a loop's pictures that nothing covers.
 const CLEAR: f64 = 0.9;
 
@@ -184,7 +186,10 @@ fn amid_loops(track: &Track, signatures: &Signatures, mask: &[f32], loops: &[Loo
         let usual =
             quantile(playing.iter().map(|&picture| off_at_best(track, picture, &homes, 0)), CLEAR).unwrap_or(0.0);
         let reach = track.cutouts[0].size[0].min(track.cutouts[0].size[1]) as i32 / 3;
-        let is_strayed = |picture: usize| off_at_best(track, picture, &homes, reach) < 2.0 * usual + f64::from(PLAIN);
+        let is_strayed = |picture: usize| {
+            let [shifted, unshifted] = [reach, 0].map(|reach| off_at_best(track, picture, &homes, reach));
+            shifted < AS_USUAL * usual && AS_USUAL * shifted < unshifted
+        };
         foreign
             .par_iter_mut()
             .enumerate()

@@ -66,7 +66,8 @@ fn the_share_of_pictures_that_come_late_is_told_from_what_sampling_does() {
             let tick = (0..300).take_while(|&tick| shown(tick) <= time).count();
             imageops::crop_imm(&ground, 3 * tick as u32, 0, 200, 120).to_image()
         };
-        film(&desk.path("clip.mp4"), 60.0, 8.0, H264, draw);
+        // At its usual quality, x264 smooths so faint a pan over the repeated pictures.
+        film(&desk.path("clip.mp4"), 60.0, 8.0, &format!("{H264} -crf 14"), draw);
         let found = &desk.analyze("clip.mp4")["recordings"][0];
         assert_brackets(&found["update_ms"], 1000.0 / hertz);
         let drawn = &are_late[..(8.0 * hertz) as usize];

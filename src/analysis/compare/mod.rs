@@ -42,7 +42,6 @@ pub enum Outcome {
 
 impl Comparison {
     pub fn new(all: [Vec<RecordingFindings>; 2]) -> Self {
-        let of_loops = twins::compare(&Vec::from_iter(&all[0]), &Vec::from_iter(&all[1]));
         let sides = [&all[0][0], &all[1][0]];
         let matching = sides[0]
             .overview
@@ -50,6 +49,8 @@ impl Comparison {
             .zip(sides[1].overview.as_deref())
             .and_then(|both| crate::vision::scene::matching(both.into()));
         let scene = matching.as_ref().and_then(|matching| Scene::new(matching, sides));
+        let overall = scene.as_ref().map(|scene| scene.ratio);
+        let of_loops = twins::compare(&Vec::from_iter(&all[0]), &Vec::from_iter(&all[1]), overall);
         let is_one_subject = of_loops.twins.iter().any(|twins| twins.sides == [0, 0])
             || sides.iter().all(|found| found.recording.settings.at.is_some());
         let travel = motion::travel(sides, is_one_subject, matching.map(|matching| matching.framing));

@@ -8,15 +8,21 @@ use crate::base::Bounds;
 
 /// A port takes less than this many times as long or as short a time, even one that steps a 15 Hz game on every frame.
 const FURTHEST_OUT: f64 = 4.5;
+/// What a player does again and again can be read as several loops. One that contradicts its scene must come round so
+/// many times on end.
+const STEADY_LAPS: usize = 3;
 
-/// Each side is the findings for every animation in it that could be meant.
-pub fn compare(original: &[&RecordingFindings], port: &[&RecordingFindings]) -> LoopComparison {
+/// Each side is the findings for every animation in it that could be meant. `scene` is the ratio of the whole, if known.
+pub fn compare(original: &[&RecordingFindings], port: &[&RecordingFindings], scene: Option<Bounds>) -> LoopComparison {
     let timed = |recognised: bool, [ours, theirs]: [usize; 2]| {
         ratio(original[ours], port[theirs]).map(|ratio| Twins { sides: [ours, theirs], ratio, recognised })
     };
     let mut twins: Vec<Twins> = pairing::pairs(original, port).into_iter().flat_map(|pair| timed(true, pair)).collect();
     // Two things in one place can be taken for each other.
     twins.retain(|twins| twins.ratio.estimate.ln().abs() < FURTHEST_OUT.ln() || original.len() + port.len() == 2);
+    twins.retain(|&Twins { sides: [ours, theirs], ratio, .. }| {
+        scene.is_none_or(|scene| scene.meet(ratio).is_some()) || is_steady(original[ours]) && is_steady(port[theirs])
+    });
     let clearest = timed(false, [0, 0]);
     if let ([_], [_], []) = (original, port, &twins[..]) {
         twins.extend(clearest.clone());
@@ -39,6 +45,11 @@ pub fn compare(original: &[&RecordingFindings], port: &[&RecordingFindings]) -> 
         port,
     });
     LoopComparison { twins, ratio: Ok(ratio), loops }
+}
+
+fn is_steady(found: &RecordingFindings) -> bool {
+    let mut runs = found.observation.changes.chunk_by(|a, b| a.run == b.run);
+    runs.any(|run| run.len() > STEADY_LAPS * found.subject().pose_holds.len())
 }
 
 fn ratio(original: &RecordingFindings, port: &RecordingFindings) -> Result<Bounds, String> {
