@@ -42,7 +42,8 @@ pub struct Knowledge {
 impl Given {
     pub fn from_clip(art: &Art, clip: &ArtClip) -> Self {
         let holds = art.holds(clip);
-        let frame_ticks = clip.frames.iter().map(|frame| frame.1).reduce(f64::min).filter(|_| holds.len() < clip.frames.len());
+        let frame_ticks =
+            clip.frames.iter().map(|frame| frame.1).reduce(f64::min).filter(|_| holds.len() < clip.frames.len());
         let sum = |part: fn(Bounds) -> f64| holds.iter().map(|hold| part(art.ticks(hold))).sum();
         let rounded = art.has_gif_delays.then(|| Rounded {
             loop_ticks: Bounds::new(sum(|ticks| ticks.low), sum(|ticks| ticks.high), sum(|ticks| ticks.estimate)),

@@ -37,7 +37,7 @@ pub fn measure(blank: Measurement, all_seen: &Seen, art: &[Art]) -> Measurement 
         animations.iter().filter(|seen| seen.is_chosen == is_pointed_at).filter_map(|seen| Some((seen, seen.role?)));
     let mut parts = Vec::from_iter(roles.map(|(seen, role)| TimedClip::new(seen, role, art, &blank)));
     let width = |part: &TimedClip| part.timed.animation.period.as_ref().map_or(f64::INFINITY, |period| period.width());
-    parts.sort_by(|a, b| width(a).total_cmp(&width(b)));
+    parts.sort_by(|a, b| width(a).total_cmp(&width(b)).then(b.clip.timed.cmp(&a.clip.timed)));
 
     let settings = &blank.found.recording.settings;
     // Ticks that were given may start at any frame, so no frame can be named by them.

@@ -7,7 +7,7 @@ use super::clock::{CLOCK_TOLERANCE, Clock};
 use super::constraints::Constraints;
 use super::holds::usual_holds;
 use super::pace::Pace;
-use crate::base::{Bounds, NTSC};
+use crate::base::{Bounds, NTSC, spread};
 use crate::timing::{Observation, Pattern, Timer};
 
 /// Such a timer never makes up a frame that the game drops. This many may be lost over a recording...
@@ -53,9 +53,15 @@ pub(super) fn other_displays(
         let keeps_to = |&frames: &f64| {
             let exact = Bounds::new(frames * drawn / total, frames * drawn * longer / total, pace.seen.estimate)
                 .widened(CLOCK_TOLERANCE);
-            // Uneven ticks are each rounded by another amount.
-            let band = band.max(if ticks.len() > 1 { frame + drawn * ticks.len() as f64 / 2.0 + ROUNDED } else { 0.0 });
-            pace.long_holds == LongHolds::NotPaidBack || trusted.stray(exact.estimate.clamp(exact.low, exact.high)) <= band
+            // Uneven ticks are each rounded by another amount, so the changes keep coming off that line.
+            let period = periods_in_frames(ticks, frames)[1];
+            let off = ticks.iter().scan(0.0, |off, ticks| {
+                *off += drawn * ((ticks * period).ceil() - frames * ticks / total);
+                Some(*off)
+            });
+            let band = band.max(frame + spread(off) + ROUNDED);
+            pace.long_holds == LongHolds::NotPaidBack
+                || trusted.stray(exact.estimate.clamp(exact.low, exact.high)) <= band
         };
         let counts = (lap.low / longer / drawn).ceil() as u64..=(lap.high / drawn) as u64;
         let has_whole_holds = |&frames: &f64| {
@@ -69,20 +75,20 @@ pub(super) fn other_displays(
             ticks.len() == 1 || holds.iter().flatten().all(is_whole)
         };
         let fewest = counts.map(|frames| frames as f64).filter(keeps_to).find(has_whole_holds)?;
-        Some(OtherDisplay { fps, shortest: shortest_in_frames(ticks, fewest) * drawn / NTSC })
+        Some(OtherDisplay { fps, shortest: periods_in_frames(ticks, fewest)[0] * drawn / NTSC })
     };
     OTHER_DISPLAYS.into_iter().filter_map(fits).collect()
 }
 
-/// The least period, in frames, at which `ticks` that are each rounded up come to so many `frames`.
-fn shortest_in_frames(ticks: &[f64], frames: f64) -> f64 {
+/// In frames, the periods just short of and just at the one from which `ticks`, each rounded up, come to so many `frames`.
+fn periods_in_frames(ticks: &[f64], frames: f64) -> [f64; 2] {
     let (mut short, mut long) = (0.0f64, frames / ticks.iter().sum::<f64>());
     for _ in 0..f32::MANTISSA_DIGITS {
         let middle = short.midpoint(long);
         let is_enough = ticks.iter().map(|ticks| (ticks * middle).ceil()).sum::<f64>() >= frames;
         (short, long) = if is_enough { (short, middle) } else { (middle, long) };
     }
-    short
+    [short, long]
 }
 
 /// If every pose may be lasting a fixed whole number of render frames: that clock, in the pattern's own ticks, and

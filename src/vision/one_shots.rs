@@ -7,6 +7,7 @@ use super::loops::Loop;
 use super::signatures::{Signatures, distance};
 use super::track::Track;
 use crate::base::{Millis, Region, median, quantile};
+use glam::UVec2;
 use rayon::prelude::*;
 use std::ops::Range;
 
@@ -211,7 +212,12 @@ fn amid_loops(track: &Track, signatures: &Signatures, mask: &[f32], loops: &[Loo
         let unseen = turns().filter(|&at| at <= inner.start).max().zip(turns().filter(|&at| at >= inner.end).min());
         let is_all_of_it = unseen.is_some_and(|(left, back)| {
             let longest = after.saturating_sub(left).max(back.saturating_sub(by));
-            track.frame() * longest as f64 <= REST && longest <= (by - after).max(2 * passing)
+            let middle = |at: usize| UVec2::from(track.places[at].centre()).as_vec2();
+            let due = |at: usize| middle(left).lerp(middle(back), (at - left) as f32 / (back - left) as f32);
+            let keeps_near = |at: usize| middle(at).distance(due(at)) < track.places[at].width as f32;
+            track.frame() * longest as f64 <= REST
+                && longest <= (by - after).max(2 * passing)
+                && (left..back).all(keeps_near)
         });
         (track.stands() || is_all_of_it).then_some(())?;
         (is_whole && usual > 2.0 * least && away.len() > passing && by - after < 2 * inner.len()).then_some(())?;
@@ -220,7 +226,10 @@ fn amid_loops(track: &Track, signatures: &Signatures, mask: &[f32], loops: &[Loo
             [inner.start].into_iter().chain(within).chain([inner.end]).enumerate().map(|(step, at)| turn(step, at)),
         );
         turns[0].after = after;
-        turns.last_mut()?.by = by;
+        // A last pose that is seen in one picture may be the loop, to which the window has come back late.
+        let is_late = !track.stands() && turns.len() > 2 && turns[turns.len() - 2].at + 1 == inner.end;
+        let last = turns.last_mut()?;
+        (last.after, last.by) = (last.after - usize::from(is_late), by);
         Some(turns)
     };
     away.chunk_by(|a, b| b - a <= passing).filter_map(showing).collect()

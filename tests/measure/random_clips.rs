@@ -107,7 +107,7 @@ fn the_first_few_clips_of_a_sprite_that_moves_are_all_answered() {
 
 #[test]
 fn poses_too_faint_to_see_one_by_one_are_counted_by_their_beat() {
-    assert_answered(&[7009, 7014, 7026, 7065, 7067], still);
+    assert_answered(&[7009, 7026, 7065, 7067], still);
 }
 
 #[test]

@@ -46,7 +46,14 @@ pub fn lengths(sides @ [original, port]: [&RecordingFindings; 2], scene: Option<
     let alike = Vec::from_iter(all.filter(|&[a, b]| are_one(&ours[a], &theirs[b])));
     let is_sure = |pair: &&[usize; 2]| alike.iter().all(|other| (other[0] == pair[0]) == (other[1] == pair[1]));
     let sure = alike.iter().filter(is_sure).filter(|pair| ours[pair[0]].length.low > 0.0);
-    sure.map(|&[a, b]| ([a, b], theirs[b].length.over(ours[a].length))).collect()
+    // A flash amid play has no sharp ends. What the whole picture does must also show in the scene's own time.
+    let is_borne_out = |&([a, b], ratio): &([usize; 2], Bounds)| {
+        let ((from, to), longer) = (first(0, &ours[a]).span(), theirs[b].length.estimate - ours[a].length.estimate);
+        let behind = |time: Millis| Some((scene?.in_the_port(time)? - time).0);
+        let lost = behind(to + SAME_MOMENT).zip(behind(from - SAME_MOMENT)).map(|(after, before)| after - before);
+        ours[a].subject.is_some() || ratio.contains(1.0) || lost.is_none_or(|lost| lost / longer > 0.5)
+    };
+    sure.map(|&[a, b]| ([a, b], theirs[b].length.over(ours[a].length))).filter(is_borne_out).collect()
 }
 
 fn size_of(found: &RecordingFindings) -> [u32; 2] {

@@ -5,12 +5,10 @@ use super::loops::{LoopComparison, Loops, Twins};
 use super::{align, looks, pairing, wording};
 use crate::analysis::findings::RecordingFindings;
 use crate::base::Bounds;
+use crate::timing::Trouble;
 
 /// A port takes less than this many times as long or as short a time, even one that steps a 15 Hz game on every frame.
 const FURTHEST_OUT: f64 = 4.5;
-/// What a player does again and again can be read as several loops. One that contradicts its scene must come round so
-/// many times on end.
-const STEADY_LAPS: usize = 3;
 
 /// Each side is the findings for every animation in it that could be meant. `scene` is the ratio of the whole, if known.
 pub fn compare(original: &[&RecordingFindings], port: &[&RecordingFindings], scene: Option<Bounds>) -> LoopComparison {
@@ -20,8 +18,12 @@ pub fn compare(original: &[&RecordingFindings], port: &[&RecordingFindings], sce
     let mut twins: Vec<Twins> = pairing::pairs(original, port).into_iter().flat_map(|pair| timed(true, pair)).collect();
     // Two things in one place can be taken for each other.
     twins.retain(|twins| twins.ratio.estimate.ln().abs() < FURTHEST_OUT.ln() || original.len() + port.len() == 2);
+    // What a player does again and again, with pauses, can be read as one loop in one recording and as another in the next.
     twins.retain(|&Twins { sides: [ours, theirs], ratio, .. }| {
-        scene.is_none_or(|scene| scene.meet(ratio).is_some()) || is_steady(original[ours]) && is_steady(port[theirs])
+        let sides @ [ours, theirs] = [original[ours], port[theirs]];
+        let is_misread = sides.into_iter().all(keeps_stopping)
+            && ours.subject().pose_holds.len() != theirs.subject().pose_holds.len();
+        !is_misread || scene.is_none_or(|scene| scene.meet(ratio).is_some())
     });
     let clearest = timed(false, [0, 0]);
     if let ([_], [_], []) = (original, port, &twins[..]) {
@@ -47,9 +49,8 @@ pub fn compare(original: &[&RecordingFindings], port: &[&RecordingFindings], sce
     LoopComparison { twins, ratio: Ok(ratio), loops }
 }
 
-fn is_steady(found: &RecordingFindings) -> bool {
-    let mut runs = found.observation.changes.chunk_by(|a, b| a.run == b.run);
-    runs.any(|run| run.len() > STEADY_LAPS * found.subject().pose_holds.len())
+fn keeps_stopping(found: &RecordingFindings) -> bool {
+    found.set_aside.iter().filter(|span| matches!(span.reason, Trouble::Restart | Trouble::LostTime(_))).count() > 1
 }
 
 fn ratio(original: &RecordingFindings, port: &RecordingFindings) -> Result<Bounds, String> {

@@ -79,8 +79,8 @@ export class Plots {
       add(heading, "span", { class: `series-${nth % 4}` }).textContent = name;
       add(marks, "polyline", { class: `series-${nth % 4}`, points: points.map(([time, value]) => `${this.#across(time)},${down(value)}`).join(" ") });
     });
-    add(marks, "text", { x: 6, y: 16 }).textContent = `${Math.round(high)} ms`;
-    add(marks, "text", { x: 6, y: HEIGHT - 6 }).textContent = `${Math.round(low)} ms`;
+    add(marks, "text", { x: 6, y: 16, class: "scale" }).textContent = `${Math.round(high)} ms`;
+    add(marks, "text", { x: 6, y: HEIGHT - 6, class: "scale" }).textContent = `${Math.round(low)} ms`;
   }
 
   /** @param {number} time */

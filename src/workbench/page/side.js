@@ -6,7 +6,9 @@ import { post } from "./server.js";
 /** @typedef {import("./server.js").Subject} Subject */
 
 /** A subject is outlined for so many ms round its changes. */
-const MARGIN = 500;
+const MARGIN = 100;
+/** One that is first seen within so many ms is picked with no --from. */
+const OPENING = 1000;
 
 /**
  * Where a subject is at a time, if it is in view.
@@ -102,7 +104,7 @@ export class Side {
       return { at: `${x},${y}` };
     }
     const start = Number(this.question.options.from ?? 0) * 1000;
-    const isLate = subject.showing && subject.showing[0] - start > 2 * MARGIN;
+    const isLate = subject.showing && subject.showing[0] - start > OPENING;
     return isLate && subject.showing ? { at: subject.at, from: (subject.showing[0] / 1000).toFixed(2), to: null } : { at: subject.at };
   }
 

@@ -78,7 +78,7 @@ function drawPlots() {
   plots = new Plots(part("plots"), length, seek);
   const moments = comparison?.moments ?? [];
   plots.lines("How far the port is behind", [{ name: "", points: moments.map(([at, behind]) => [at, behind - moments[0][1]]) }], 1000 / 60);
-  const loops = (answer?.subjects ?? []).slice(0, MOST_LANES).map(({ timing, stretches }) => ({ name: timing, spans: stretches.map(({ from, to }) => [from, to]) }));
+  const loops = (answer?.subjects ?? []).slice(0, MOST_LANES).map(({ timing, stretches }) => ({ name: timing.split(";")[0], spans: stretches.map(({ from, to }) => [from, to]) }));
   const once = { name: "plays once", spans: (answer?.result.recordings[0].one_shots ?? []).map((each) => [each.from_ms, each.to_ms]) };
   plots.timeline([...loops, once].filter(({ spans }) => spans.length > 0));
   plots.lines("Observed minus predicted", answer?.drifts ?? [], answer?.drifts.at(0)?.allowed ?? 0);
