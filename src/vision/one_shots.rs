@@ -197,6 +197,8 @@ fn amid_loops(track: &Track, signatures: &Signatures, mask: &[f32], loops: &[Loo
             .filter(|(picture, own)| **own > least / 2.0 && is_strayed(*picture))
             .for_each(|(_, own)| *own = 0.0);
     }
+    let pairs = loops.iter().flat_map(|found| &found.runs).flat_map(|run| run.windows(2));
+    let hold = quantile(pairs.map(|pair| (pair[1].at - pair[0].at) as f64), CLEAR).unwrap_or(0.0);
     let away = Vec::from_iter((0..foreign.len()).filter(|&picture| foreign[picture] > least));
     let showing = |away: &[usize]| {
         let usual = median(away.iter().map(|&picture| foreign[picture].into()))? as f32;
@@ -215,9 +217,7 @@ fn amid_loops(track: &Track, signatures: &Signatures, mask: &[f32], loops: &[Loo
             let middle = |at: usize| UVec2::from(track.places[at].centre()).as_vec2();
             let due = |at: usize| middle(left).lerp(middle(back), (at - left) as f32 / (back - left) as f32);
             let keeps_near = |at: usize| middle(at).distance(due(at)) < track.places[at].width as f32;
-            track.frame() * longest as f64 <= REST
-                && longest <= (by - after).max(2 * passing)
-                && (left..back).all(keeps_near)
+            (longest as f64) < hold + passing as f64 && (left..back).all(keeps_near)
         });
         (track.stands() || is_all_of_it).then_some(())?;
         (is_whole && usual > 2.0 * least && away.len() > passing && by - after < 2 * inner.len()).then_some(())?;

@@ -43,7 +43,7 @@ fn claim(page: &mut Chromium, kind: &str, typed: &str) {
 #[test]
 fn every_step_shows_the_picture_of_that_number_in_any_format() {
     let sandbox = Sandbox::new();
-    let files = "-g 45 -bf 3 -crf 4 -pix_fmt yuv420p a.mp4 -g 45 -crf 4 -pix_fmt yuv420p b.ts -c:v ffv1 c.mkv d/%d.png";
+    let files = "-g 45 -bf 3 -crf 4 -pix_fmt yuv420p a.mp4 -g 45 -crf 4 -pix_fmt yuv420p b.ts -c:v ffv1 c.mkv -s 65x49 d/%d.png";
     sandbox
         .run(&format!("mkdir d && ffmpeg -v error {} {files}", COUNTING.replace("color=", "'color=") + "'"))
         .exits(0);

@@ -28,7 +28,7 @@ fn a_swing_amid_a_loop_is_timed_whether_its_subject_stands_or_walks() {
         let starts = [random.between(2.0, 2.5), random.between(5.5, 6.5)];
         let mut scene = swinging(length, &starts, 10.0, random.pick(&[0.0, 18.0]));
         scene.recorder.fps = random.pick(&[30.0, 50.0, 60.0, 60.0]);
-        let found = Desk::with(&scene).analyze("clip.mp4 --at 36,53");
+        let found = Desk::with(&scene).analyze("clip.mp4");
         (found["recordings"][0]["length_ms"].clone(), length, 6000.0 / scene.recorder.fps)
     });
 }

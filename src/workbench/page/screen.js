@@ -63,13 +63,14 @@ export class Screen {
 
   /** @param {import("./server.js").Picture} shown */
   #draw(shown) {
-    const { width, height } = shown.pixels;
+    const { displayWidth: width, displayHeight: height } = shown.pixels;
     if (!this.shown) {
       Object.assign(this.canvas, { width, height });
       this.overlay.setAttribute("viewBox", `0 0 ${width} ${height}`);
       this.zoom(1);
     }
-    this.canvas.getContext("2d")?.putImageData(shown.pixels, 0, 0);
+    this.canvas.getContext("2d", { alpha: false })?.drawImage(shown.pixels, 0, 0);
+    shown.pixels.close();
     this.shown = shown;
     this.on.shown();
   }

@@ -28,7 +28,7 @@
  * @property {string} command
  *
  * @typedef {{headline: string | null, about: string, remarks: string[], moments: number[][], command: string}} Comparison
- * @typedef {{before: number, time: number, after: number, pixels: ImageData}} Picture
+ * @typedef {{before: number, time: number, after: number, pixels: VideoFrame}} Picture
  */
 
 /**
@@ -74,20 +74,9 @@ export async function send(kind, file) {
 export async function picture(clip, at) {
   const bytes = await (await reply(`picture/${clip}/${at}`)).arrayBuffer();
   const [before, time, after, width, height] = new Float64Array(bytes, 0, 5);
-  const [planes, pixels] = [new Uint8Array(bytes, 40), new ImageData(width, height)];
-  const [half, data] = [Math.ceil(width / 2), pixels.data];
-  const [blue, red] = [width * height, width * height + half * Math.ceil(height / 2)];
   // BT.601, as in a report.
-  for (let y = 0, out = 0; y < height; y++) {
-    for (let x = 0, row = (y >> 1) * half; x < width; x++, out += 4) {
-      const luma = 298 * (planes[y * width + x] - 16) + 128;
-      const u = planes[blue + row + (x >> 1)] - 128;
-      const v = planes[red + row + (x >> 1)] - 128;
-      data[out] = (luma + 409 * v) >> 8;
-      data[out + 1] = (luma - 100 * u - 208 * v) >> 8;
-      data[out + 2] = (luma + 516 * u) >> 8;
-      data[out + 3] = 255;
-    }
-  }
+  /** @type {VideoColorSpaceInit} */
+  const colorSpace = { matrix: "smpte170m", primaries: "bt709", transfer: "iec61966-2-1", fullRange: false };
+  const pixels = new VideoFrame(new Uint8Array(bytes, 40), { format: "I420", codedWidth: width, codedHeight: height, timestamp: 0, colorSpace });
   return { before, time, after, pixels };
 }
