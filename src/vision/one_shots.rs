@@ -23,6 +23,8 @@ const HOMES: usize = 48;
 const SAMPLE: usize = 200;
 /// A window has only strayed if a shift brings it within this many times its usual misfit, and is as many times better.
 const AS_USUAL: f64 = 1.5;
+/// An action pulls a window off its way by under this share of its width. Further off, it has lost the subject.
+const PULLED: f32 = 2.0 / 3.0;
 /// The share of a loop's pictures that nothing covers.
 const CLEAR: f64 = 0.9;
 
@@ -216,7 +218,7 @@ fn amid_loops(track: &Track, signatures: &Signatures, mask: &[f32], loops: &[Loo
             let longest = after.saturating_sub(left).max(back.saturating_sub(by));
             let middle = |at: usize| UVec2::from(track.places[at].centre()).as_vec2();
             let due = |at: usize| middle(left).lerp(middle(back), (at - left) as f32 / (back - left) as f32);
-            let keeps_near = |at: usize| middle(at).distance(due(at)) < track.places[at].width as f32;
+            let keeps_near = |at: usize| middle(at).distance(due(at)) < PULLED * track.places[at].width as f32;
             (longest as f64) < hold + passing as f64 && (left..back).all(keeps_near)
         });
         (track.stands() || is_all_of_it).then_some(())?;
