@@ -22,7 +22,13 @@ const LASTING: Millis = Millis(1500.0);
 fn unmeasured(index: &Index) -> Option<Whereabouts> {
     let cast = &index.cast;
     let is_timed = |subject: &Subject| {
-        cast.stretches.iter().any(|stretch| cast.subjects[stretch.subject].identity == subject.identity)
+        // A part of what stands can seem to travel from one pose to the next.
+        let lies_in =
+            |place: Region| place.overlap(subject.first.1).is_some_and(|both| 2 * both.area() > subject.first.1.area());
+        cast.stretches.iter().any(|stretch| {
+            let other = &cast.subjects[stretch.subject];
+            other.identity == subject.identity || !other.travels && lies_in(stretch.places[0])
+        })
     };
     let open = cast.subjects.iter().filter(|subject| subject.has_left && subject.last - subject.first.0 >= LASTING);
     let longest =

@@ -39,16 +39,23 @@ pub fn measure(Seen { index, pointed, chosen, .. }: &Seen, subject: Option<usize
         stretches.is_empty()
             || stretches.iter().any(|stretch| stretch.start() < leg.end() && leg.start() < stretch.end())
     };
-    let seen = |of: fn(&Way) -> &[Leg]| {
-        own().flat_map(move |each| of(&each.way)).filter(is_seen).map(|leg| (leg, distance(leg)))
+    // A window that stands does not show a subject creep by half its size, as one does that rests on slow ground.
+    let stayed = stretches.iter().map(|stretch| (stretch.end() - stretch.start()).seconds()).reduce(f64::max);
+    let creep = |window: Region, leg: &Leg| {
+        f64::from(window.width.min(window.height)) / 2.0 / stayed.unwrap_or((leg.end() - leg.start()).seconds())
     };
-    let mut speed = paces(seen(|way| &way.legs));
+    let seen = |of: fn(&Way) -> &[Leg]| {
+        own().flat_map(move |each| of(&each.way).iter().map(move |leg| (each, leg))).filter(|each| is_seen(&each.1))
+    };
+    let sure = seen(|way| &way.legs)
+        .filter(|(each, leg)| each.travels || creep(each.first.1, leg) < ROUGHLY * leg.speed.estimate);
+    let mut speed = paces(sure.map(|(_, leg)| (leg, distance(leg))));
     let moving = || index.ground.iter().map(|ground| &ground.leg).filter(|leg| leg.speed.low > 0.0);
     let is_a_layer = |pace: &Pace| moving().filter(|leg| is_with(leg, &pace.leg)).count() >= FEWEST_MARKERS;
     let mut layers = paces(moving().map(|leg| (leg, (leg.end() - leg.start()).0)));
     layers.retain(is_a_layer);
     let mut scroll = match pointed {
-        _ if !speed.is_empty() => paces(seen(|way| &way.ground_legs)),
+        _ if !speed.is_empty() => paces(seen(|way| &way.ground_legs).map(|(_, leg)| (leg, distance(leg)))),
         Some(place) => match index.layers.as_ref().and_then(|map| Some((map.time, f64::from(map.speed_at(*place)?)))) {
             Some((time, speed)) if speed > 0.0 && moving().any(|leg| is_about(leg, time, speed)) => {
                 paces(moving().filter(|leg| is_about(leg, time, speed)).map(|leg| (leg, 1.0)))
@@ -74,15 +81,11 @@ pub fn measure(Seen { index, pointed, chosen, .. }: &Seen, subject: Option<usize
             pace.leg = best.clone();
         }
     }
-    // A window that stands does not show a subject creep by half its size, as one does that rests on slow ground.
     if let Some(window) = own().map(|each| each.first.1).next().filter(|_| keeps_its_place) {
-        let stayed = stretches.iter().map(|stretch| (stretch.end() - stretch.start()).seconds()).reduce(f64::max);
-        speed.retain_mut(|Pace { leg, .. }| {
-            let seconds = stayed.unwrap_or((leg.end() - leg.start()).seconds());
-            let creep = f64::from(window.width.min(window.height)) / 2.0 / seconds;
-            leg.speed = Bounds::new(leg.speed.low - creep, leg.speed.high + creep, leg.speed.estimate);
-            creep < ROUGHLY * leg.speed.estimate
-        });
+        for Pace { leg, .. } in &mut speed {
+            let (Bounds { low, high, estimate }, creep) = (leg.speed, creep(window, leg));
+            leg.speed = Bounds::new(low - creep, high + creep, estimate);
+        }
     }
     let traveller = |each: &Subject| {
         let leg = paces(each.way.legs.iter().map(|leg| (leg, distance(leg)))).into_iter().next()?.leg;

@@ -55,7 +55,10 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let cells = table::cells(&args.period, &args.ticks, args.fps);
     let seconds: Vec<_> =
         args.ticks.iter().map(|&ticks| conditions.length(&rivals, ticks).map(plan::whole_seconds)).collect();
-    let advice = conditions.advice(&rivals);
+    // Otherwise the analysis allows for a timer that resets on any display, which this plan does not.
+    let told = format!(" Analyse it with --render-fps {}.", text::rate(args.render_fps));
+    let advice = conditions.advice(&rivals)
+        + if conditions.may_reset && conditions.cheapest(&rivals).is_some() { &told } else { "" };
 
     print(&if args.format.json {
         let lengths =

@@ -18,6 +18,8 @@ pub mod summary;
 pub mod video;
 pub mod wording;
 
+pub use names::command;
+
 use crate::analysis::compare::Comparison;
 use crate::analysis::findings::Findings;
 use crate::base::output::{self, NamedFile};
@@ -132,9 +134,4 @@ fn folder_name(name: &OsStr) -> OsString {
     }
     let (words, ending) = (name.to_string_lossy(), format!("-{:.8}", blake3::hash(name.as_encoded_bytes()).to_hex()));
     format!("{}{ending}", &words[..words.floor_char_boundary(LONGEST_NAME - ending.len())]).into()
-}
-
-/// `words` are the inputs and the options.
-pub fn command(words: &[String]) -> String {
-    format!("tickfit analyze {}", words.join(" "))
 }

@@ -13,3 +13,8 @@ pub fn script(own: &str) -> String {
         include_str!("templates/transport.js").lines().chain(own.lines().filter(|line| !line.starts_with("import ")));
     Vec::from_iter(lines).join("\n")
 }
+
+/// `words` are the inputs and the options.
+pub fn command(words: &[String]) -> String {
+    format!("tickfit analyze {}", words.join(" "))
+}

@@ -160,7 +160,7 @@ impl<'a> RecordingView<'a> {
             name: text::plain(&found.recording.name),
             hash: &found.hash,
             settings: found.recording.settings.words("").join(" "),
-            command: super::command(
+            command: super::names::command(
                 &[
                     vec![text::shell_word(&found.recording.name)],
                     Settings { region: None, at: None, ..found.recording.settings.clone() }.words(""),

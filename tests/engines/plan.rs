@@ -57,7 +57,12 @@ fn decided(seed: u64, timer: &str, pair: impl Fn(&mut Random) -> [f64; 2]) -> us
             };
             let shots = Recorder { fps, ..Recorder::new(seconds) }.film(&game);
             desk.write("events.csv", events_csv(&changes(&shots), game.steps).as_bytes());
-            let options = format!("--ticks {ticks} --timer {timer} --claim {truth} --claim {rival} --no-report");
+            let told = plan["advice"]
+                .as_str()
+                .unwrap()
+                .split_once("Analyse it with ")
+                .map_or("", |rest| rest.1.trim_end_matches('.'));
+            let options = format!("{told} --ticks {ticks} --timer {timer} --claim {truth} --claim {rival} --no-report");
             let verdicts = each(&desk.json(&format!("analyze events.csv {options}"))["claims"], "verdict");
             assert_ne!(verdicts[0], "refuted", "{game:?} at {fps} FPS for {seconds} s");
             if verdicts[1] == "refuted" {
