@@ -23,8 +23,11 @@ fn unmeasured(index: &Index) -> Option<Whereabouts> {
     let cast = &index.cast;
     let is_timed = |subject: &Subject| {
         // A part of what stands can seem to travel from one pose to the next.
-        let lies_in =
-            |place: Region| place.overlap(subject.first.1).is_some_and(|both| 2 * both.area() > subject.first.1.area());
+        let lies_in = |place: Region| {
+            place
+                .overlap(subject.first.1)
+                .is_some_and(|both| 2 * both.area() > subject.first.1.area().min(place.area()))
+        };
         cast.stretches.iter().any(|stretch| {
             let other = &cast.subjects[stretch.subject];
             other.identity == subject.identity || !other.travels && lies_in(stretch.places[0])
