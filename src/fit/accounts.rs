@@ -86,6 +86,8 @@ impl Evidence {
     fn coarse_update(&self) -> Option<Bounds> {
         let step = self.assumptions.coarsest_step.filter(|_| self.is_rough)?;
         // Each jump is then one step, and each hold between them is whole steps.
+        let least = self.jumps.iter().map(|jump| jump.size.abs()).reduce(f64::min);
+        least.is_none_or(|least| least <= step.0 + self.frame / 2.0).then_some(())?;
         if let Some(jump) =
             mean(self.jumps.iter().map(|jump| jump.size.abs())).filter(|_| self.jumps.len() >= TELLING_JUMPS)
         {
