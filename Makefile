@@ -37,7 +37,7 @@ dist-test: dist build
 	.ci/dist/test
 
 bench:
-	@.ci/packages $(BUILD_PACKAGES) ffmpeg time python3 chromium
+	@.ci/packages $(BUILD_PACKAGES) ffmpeg time python3-venv chromium
 	cargo bench --locked --bench workbench
 	cargo bench --locked --bench speed
 

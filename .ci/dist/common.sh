@@ -16,12 +16,7 @@ fail() {
 # Installs those of the named Debian packages that are missing.
 need() {
     command -v dpkg-query >/dev/null || fail "The downloads are built on Debian or Ubuntu: see docs/install.md."
-    for package; do
-        dpkg-query -Wf '${Status}' "$package" 2>/dev/null | grep -q 'ok installed' || {
-            .ci/packages "$@"
-            return
-        }
-    done
+    .ci/packages "$@"
 }
 
 # Runs a command, and shows its output only if it fails.

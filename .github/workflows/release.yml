@@ -1,4 +1,4 @@
-# Builds and tests the downloads for a tag such as v0.1.0, and attaches them to a draft release.
+# Builds and tests the downloads for a tag such as v0.2.0, and attaches them to a draft release.
 name: Release
 
 on:
@@ -24,6 +24,8 @@ jobs:
         run: grep -qxF "version = \"${GITHUB_REF_NAME#v}\"" Cargo.toml
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - run: rustup target add x86_64-pc-windows-gnu
+      - name: Take the glibc whose source apt still has
+        run: apt-get update -qq && apt-get install -y -qq libc6-dev
       - run: make dist
       - run: make dist-test
       - uses: actions/upload-artifact@v4
