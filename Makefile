@@ -1,4 +1,5 @@
 TICKFIT := $(or $(CARGO_TARGET_DIR),target)/release/tickfit
+PYTHON := python3
 BUILD_PACKAGES := gcc pkg-config libclang-dev libavcodec-dev libavformat-dev libavutil-dev libswscale-dev
 
 .PHONY: all kept build test python-test notebooks dist dist-test bench accuracy
@@ -24,7 +25,7 @@ test:
 	cargo test --release --locked
 
 python-test: build
-	TICKFIT="$(abspath $(TICKFIT))" PYTHONPATH=src/python python3 -B -m unittest discover tests/python
+	TICKFIT="$(abspath $(TICKFIT))" PYTHONPATH=src/python $(PYTHON) -B -m unittest discover tests/python
 
 notebooks: build
 	$(MAKE) -C notebooks run TICKFIT="$(abspath $(TICKFIT))"

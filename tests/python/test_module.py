@@ -5,6 +5,8 @@ import re
 import shutil
 import tempfile
 import unittest
+from dataclasses import is_dataclass
+from importlib.util import find_spec
 from math import ceil
 from pathlib import Path
 from unittest import mock
@@ -108,6 +110,43 @@ class Module(unittest.TestCase):
         running = [sum(call["result"] == "RUNNING" for call in variant.trace) for variant in played.variants]
         self.assertEqual(running, [12, 23])
         self.assertEqual(tickfit.simulate("ragnarok", frames=4, delay=4)["duration_ms"], 4 * 4 * 24)
+
+    @unittest.skipUnless(find_spec("numpy"), "the module needs no numpy; .ci/run has it")
+    def test_numpy_s_scalars_and_arrays_stand_for_python_s(self):
+        import numpy as np
+
+        result = tickfit.analyze(
+            RECORDINGS / "doom-armor/armor.mp4",
+            region=np.array([180.0, 264.0, 66.0, 43.0]),
+            ignore=np.array([[0, 0, 9, 9], [9, 9, 9, 9]]),
+            ticks=[np.int64(6), np.array(7)],
+            from_=np.array(1.0),
+            steady=np.False_,
+            no_cache=np.True_,
+            claim=np.float32(28.57),
+        )
+        self.assertEqual([(claim.name, claim.verdict) for claim in result.claims], [("28.57 ms", "confirmed")])
+        self.assertEqual(os.listdir(), [])
+
+    def test_every_key_of_the_json_is_an_attribute(self):
+        def check(found, json):
+            if isinstance(json, list):
+                for pair in zip(found, json, strict=True):
+                    check(*pair)
+            elif isinstance(json, dict):
+                self.assertTrue(is_dataclass(found), json)
+                for key in json.keys() - {"format", "version", "poses"}:
+                    check(getattr(found, key), json[key])
+            else:
+                self.assertEqual(found, json)
+
+        port = RECORDINGS / "slime-port"
+        run = tickfit.analyze(RECORDINGS / "supertux", RECORDINGS / "doom-swing/swing.mp4")
+        stalls = tickfit.compare(RECORDINGS / "doom-play/play.mp4", RECORDINGS / "doom-stalls/port.mp4")
+        loops = tickfit.compare(port / "original.mp4", port / "port.mp4")
+        for found in [run, stalls, loops]:
+            check(found, found.json)
+        self.assertTrue(run.recordings[0].layers_px_s and stalls.scene.departures and loops.pairs)
 
     def test_every_option_has_a_keyword(self):
         for command, options in [("analyze", AnalyzeOptions), ("compare", CompareOptions), ("verify", VerifyOptions)]:

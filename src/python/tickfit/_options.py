@@ -73,7 +73,8 @@ class VerifyOptions(TypedDict, total=False):
 
 def flags(options: Mapping[str, object]) -> list[str]:
     words = []
-    for key, value in options.items():
+    for key, given in options.items():
+        value = _plain(given)
         flag = "--" + key.rstrip("_").replace("_", "-")
         if value is True:
             words.append(flag)
@@ -91,9 +92,19 @@ def literal(path: StrPath) -> str:
     return os.path.join(".", text) if text.startswith("-") else text
 
 
+def _plain(value: object) -> object:
+    """numpy's scalars and arrays as Python's own. A float32 goes as the digits that it prints."""
+    if isinstance(value, list | tuple) or getattr(value, "ndim", 0) > 0:
+        return [*map(_plain, _items(value))]
+    item = value.item() if hasattr(value, "item") else value
+    return float(str(value)) if isinstance(item, float) else item
+
+
 def _items(value: object) -> list[object]:
     return list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
 
 
 def _word(value: object) -> str:
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
     return str(os.fspath(value) if isinstance(value, os.PathLike) else value)

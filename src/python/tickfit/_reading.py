@@ -1,44 +1,13 @@
 """From the executable's JSON to objects."""
 
-from dataclasses import fields
-from typing import Any
+from dataclasses import fields, is_dataclass, replace
+from functools import cache
+from types import UnionType
+from typing import Any, get_args, get_origin, get_type_hints
 
-from ._results import (
-    AlsoFits,
-    Analysis,
-    Animation,
-    Change,
-    Claim,
-    Comparison,
-    Departure,
-    Folder,
-    Interval,
-    Json,
-    OneShot,
-    PosePair,
-    Recording,
-    Scene,
-    Side,
-    Simulation,
-    Variant,
-    Verification,
-)
+from ._results import Analysis, Comparison, Json, Simulation, Variant, Verification
 
-INTERVALS = {"period_ms", "loop_ms", "length_ms", "speed_px_s", "scroll_px_s", "update_ms"}
-INTERVALS |= {"ratio", "length_ratio", "travel_ratio", "drift_ms", "behind_ms"}
-PARTS = {
-    "also_fits": AlsoFits,
-    "claims": Claim,
-    "recordings": Recording,
-    "others": Animation,
-    "one_shots": OneShot,
-    "changes": Change,
-    "folders": Folder,
-    "original": Side,
-    "port": Side,
-    "scene": Scene,
-    "departures": Departure,
-}
+_hints = cache(get_type_hints)
 
 
 def analysis(json: Json) -> Analysis:
@@ -50,11 +19,10 @@ def verification(json: Json) -> Verification:
 
 
 def comparison(json: Json) -> Comparison:
-    def hold(stay: Json | None) -> float | None:
-        return stay["hold_ms"] if stay else None
+    def held(pose: Json) -> Json:
+        return pose | {f"{side}_ms": pose[side] and pose[side]["hold_ms"] for side in ("original", "port")}
 
-    poses = [PosePair(hold(pose["original"]), hold(pose["port"]), pose["difference"]) for pose in json["poses"]]
-    return Comparison(**_fields(Comparison, json | {"poses": poses}))
+    return replace(Comparison(**_fields(Comparison, json | {"poses": [*map(held, json["poses"])]})), json=json)
 
 
 def simulation(json: Json, trace: list[dict[str, str]]) -> Simulation:
@@ -66,11 +34,17 @@ def simulation(json: Json, trace: list[dict[str, str]]) -> Simulation:
 
 def _fields(kind: type, json: Json) -> Json:
     """Only the keys that `kind` has, since a later executable may add more."""
-    return {field.name: json if field.name == "json" else _value(field.name, json) for field in fields(kind)}
+    hints = _hints(kind)
+    return {
+        name: json if name == "json" else _value(hints[name], json[name]) for name in (it.name for it in fields(kind))
+    }
 
 
-def _value(key: str, json: Json) -> Any:
-    value, kind = json[key], Interval if key in INTERVALS else PARTS.get(key)
-    if kind is None or value is None:
-        return value
-    return [kind(**_fields(kind, item)) for item in value] if isinstance(value, list) else kind(**_fields(kind, value))
+def _value(kind: Any, value: Any) -> Any:
+    if value is None:
+        return None
+    if get_origin(kind) is UnionType:
+        return _value(get_args(kind)[0], value)
+    if get_origin(kind) is list:
+        return [_value(get_args(kind)[0], item) for item in value]
+    return kind(**_fields(kind, value)) if isinstance(kind, type) and is_dataclass(kind) else value

@@ -52,6 +52,7 @@ class Change:
 class Animation:
     """One animation's timing, by its own recording alone."""
 
+    name: str | None
     region: list[int] | None
     ticks: list[float] | None
     tick_guesses: list[list[int]]
@@ -61,11 +62,34 @@ class Animation:
 
 
 @dataclass(frozen=True)
-class OneShot:
-    """One play of something that does not loop."""
+class Span:
+    """A part of a recording."""
 
     from_ms: float
     to_ms: float
+
+
+@dataclass(frozen=True)
+class Stretch(Span):
+    """One run of one animation. It is `used` if the period rests on it."""
+
+    region: list[int] | None
+    clip: str | int
+    used: bool
+
+
+@dataclass(frozen=True)
+class SetAside(Span):
+    """What the fit does not rest on."""
+
+    reason: Literal["late", "early", "restart", "damage"]
+    lost_ms: float | None
+
+
+@dataclass(frozen=True)
+class OneShot(Span):
+    """One play of something that does not loop."""
+
     region: list[int]
     name: str | None
     length_ms: Interval
@@ -83,9 +107,14 @@ class Recording(Animation):
     one_shots: list[OneShot]
     speed_px_s: Interval | None
     scroll_px_s: Interval | None
+    layers_px_s: list[Interval]
     update_ms: Interval | None
+    no_update: str | None
     uneven_updates: float | None
+    updates_undrawn: int | None
     lost_ms: float | None
+    set_aside: list[SetAside] = field(repr=False)
+    stretches: list[Stretch] = field(repr=False)
     warnings: list[str]
     changes: list[Change] = field(repr=False)
     json: Json = field(repr=False)
@@ -146,9 +175,20 @@ class Side:
     """The original or the port."""
 
     path: str
+    blake3: str
     region: list[int] | None
     loop_ms: Interval | None
+    update_ms: Interval | None
     warnings: list[str]
+
+
+@dataclass(frozen=True)
+class LoopPair:
+    """Where a loop is on each side, and the port's time for it over the original's."""
+
+    original: list[int] | None
+    port: list[int] | None
+    ratio: Interval | None
 
 
 @dataclass(frozen=True)
@@ -170,12 +210,22 @@ class Departure:
 
 
 @dataclass(frozen=True)
+class Unmatched:
+    """The parts of each side that the other does not show."""
+
+    original: list[Span]
+    port: list[Span]
+
+
+@dataclass(frozen=True)
 class Scene:
-    """The two recordings as a whole."""
+    """The two recordings as a whole. `waits` are a player's timing, and count in no other figure."""
 
     ratio: Interval
     drift_ms: Interval
     departures: list[Departure]
+    waits: list[Departure]
+    unmatched: Unmatched
 
 
 @dataclass(frozen=True)
@@ -186,10 +236,13 @@ class Comparison:
     no_ratio: str | None
     length_ratio: Interval | None
     travel_ratio: Interval | None
+    update_ratio: Interval | None
     scene: Scene | None
     verdict: Literal["differs", "keeps time", "undecided"]
+    left_out: list[str]
     original: Side
     port: Side
+    pairs: list[LoopPair]
     poses: list[PosePair]
     ambiguous: bool
     json: Json = field(repr=False)
