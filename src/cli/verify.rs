@@ -14,6 +14,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Instant;
 
 /// Rerun every capture folder, and check that each claim gets the verdict expected
 #[derive(clap::Args, Debug)]
@@ -112,11 +113,13 @@ fn check_all(tasks: &[Task], reporting: &Reporting, run: RunOptions) -> Vec<Veri
         loop {
             let index = next.fetch_add(1, Ordering::Relaxed);
             let Some(task) = tasks.get(index) else { break };
+            let started = Instant::now();
             let outcome = check(task, reporting, RunOptions { progress: &progress, ..run });
             entries[index].get_or_init(|| Verified {
                 folder: task.folder.to_string_lossy().into_owned(),
                 name: task.name.clone(),
                 outcome,
+                took: started.elapsed(),
             });
             done.fetch_add(1, Ordering::Relaxed);
         }

@@ -10,6 +10,7 @@ use crate::base::{Bounds, Error, Result, text, values};
 use askama::Template;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 use serde_json::{Value, json};
+use std::time::Duration;
 
 pub struct Suite {
     pub entries: Vec<Verified>,
@@ -21,6 +22,7 @@ pub struct Verified {
     /// The same without the folders above it, for the page.
     pub name: String,
     pub outcome: Result<Checked>,
+    pub took: Duration,
 }
 
 /// What is kept of a folder's findings once its report is written.
@@ -155,6 +157,8 @@ impl Suite {
 
 fn test_suite(entry: &Verified) -> TestSuite {
     let folder = text::plain(&entry.folder);
+    // One scan serves all of a folder's claims, so they share its time.
+    let cases = entry.outcome.as_ref().map_or(1, |checked| checked.claims.len().max(1));
     let case = |name: &str, fault: Option<(NonSuccessKind, String)>, detail: &str| {
         let status = fault.map_or_else(TestCaseStatus::success, |(kind, message)| {
             let mut status = TestCaseStatus::non_success(kind);
@@ -162,10 +166,11 @@ fn test_suite(entry: &Verified) -> TestSuite {
             status
         });
         let mut case = TestCase::new(text::plain(name), status);
-        case.set_classname(&folder).set_system_out(text::plain(detail));
+        case.set_time(entry.took / cases as u32).set_classname(&folder).set_system_out(text::plain(detail));
         case
     };
     let mut suite = TestSuite::new(&folder);
+    suite.set_time(entry.took);
     match &entry.outcome {
         Ok(checked) => suite.add_test_cases(checked.claims.iter().map(|claim| {
             case(&claim.name, surprise(claim).map(|what| (NonSuccessKind::Failure, what)), &claim.reason)

@@ -27,6 +27,8 @@ fn the_shipped_claims_hold_and_each_kind_of_failure_has_its_exit_code() {
     assert!(sandbox.path("again/ff8-slow/index.html").is_file());
     let junit = sandbox.read("junit.xml");
     assert_eq!(["<testcase ", "<failure ", "<error "].map(|tag| junit.matches(tag).count()), [22, 1, 1]);
+    let seconds = |case: &str| case.split_once('>')?.0.split_once(" time=\"")?.1.split_once('"')?.0.parse::<f64>().ok();
+    assert!(junit.split("<testcase ").skip(1).all(|case| seconds(case).is_some()), "{junit}");
 }
 
 #[test]
