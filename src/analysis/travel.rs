@@ -5,7 +5,6 @@ use crate::base::{Bounds, Millis, Region};
 use crate::timing::Leg;
 use crate::vision::Seen;
 use crate::vision::index::{GroundLeg, Subject, Way};
-use glam::DVec2;
 
 /// The layer under a point is looked up at so many times, and a marker that is this many pixels off counts a quarter.
 const LOOKS: usize = 64;
@@ -47,9 +46,14 @@ pub fn measure(Seen { index, pointed, chosen, .. }: &Seen, subject: Option<usize
     let seen = |of: fn(&Way) -> &[Leg]| {
         own().flat_map(move |each| of(&each.way).iter().map(move |leg| (each, leg))).filter(|each| is_seen(&each.1))
     };
-    let sure = seen(|way| &way.legs)
-        .filter(|(each, leg)| each.travels || creep(each.first.1, leg) < ROUGHLY * leg.speed.estimate);
-    let mut speed = paces(sure.map(|(_, leg)| (leg, distance(leg))));
+    let sure = || {
+        seen(|way| &way.legs)
+            .filter(|(each, leg)| each.travels || creep(each.first.1, leg) < ROUGHLY * leg.speed.estimate)
+    };
+    let mut speed = paces(sure().map(|(_, leg)| (leg, distance(leg))));
+    let standing =
+        |pace: &Pace| Some(sure().find(|(each, leg)| !each.travels && leg.speed == pace.leg.speed)?.0.first.1);
+    let windows = Vec::from_iter(speed.iter().map(standing));
     let moving = || index.ground.iter().map(|ground| &ground.leg).filter(|leg| leg.speed.low > 0.0);
     let is_a_layer = |pace: &Pace| moving().filter(|leg| is_with(leg, &pace.leg)).count() >= FEWEST_MARKERS;
     let mut layers = paces(moving().map(|leg| (leg, (leg.end() - leg.start()).0)));
@@ -81,11 +85,9 @@ pub fn measure(Seen { index, pointed, chosen, .. }: &Seen, subject: Option<usize
             pace.leg = best.clone();
         }
     }
-    if let Some(window) = own().map(|each| each.first.1).next().filter(|_| keeps_its_place) {
-        for Pace { leg, .. } in &mut speed {
-            let (Bounds { low, high, estimate }, creep) = (leg.speed, creep(window, leg));
-            leg.speed = Bounds::new(low - creep, high + creep, estimate);
-        }
+    for (Pace { leg, .. }, window) in speed.iter_mut().zip(windows) {
+        let creep = window.map_or(0.0, |window| creep(window, leg));
+        leg.speed = leg.speed.reaching(creep, creep);
     }
     let traveller = |each: &Subject| {
         let leg = paces(each.way.legs.iter().map(|leg| (leg, distance(leg)))).into_iter().next()?.leg;
@@ -140,13 +142,12 @@ fn rivals(mut paces: Vec<Pace>) -> Vec<Pace> {
 
 /// The markers that are nearest to `place` from time to time, each weighted by how near. None, if most of those stand.
 fn under(ground: &[GroundLeg], place: Region, (start, end): (Millis, Millis)) -> Vec<(&Leg, f64)> {
-    let point = |region: Region| DVec2::from(region.centre().map(f64::from));
     let nearest = |look: usize| {
         let time = start + (end - start) * ((look as f64 + 0.5) / LOOKS as f64);
         let held = ground.iter().filter(|each| (each.leg.start()..each.leg.end()).contains(&time)).map(
             |GroundLeg { leg, ends }| {
-                let at = point(ends[0]).lerp(point(ends[1]), (time - leg.start()) / (leg.end() - leg.start()));
-                (leg, (1.0 + at.distance(point(place)) / NEAR).powi(-2))
+                let at = ends[0].middle().lerp(ends[1].middle(), (time - leg.start()) / (leg.end() - leg.start()));
+                (leg, (1.0 + at.distance(place.middle()) / NEAR).powi(-2))
             },
         );
         held.max_by(|a, b| a.1.total_cmp(&b.1))

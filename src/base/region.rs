@@ -1,5 +1,6 @@
 //! A rectangle of pixels, in the picture as a player shows it.
 
+use glam::DVec2;
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
@@ -27,6 +28,11 @@ impl Region {
 
     pub fn centre(self) -> [u32; 2] {
         [self.x + self.width / 2, self.y + self.height / 2]
+    }
+
+    /// Exactly, so it may lie between pixels.
+    pub fn middle(self) -> DVec2 {
+        DVec2::new(self.x.into(), self.y.into()) + DVec2::new(self.width.into(), self.height.into()) / 2.0
     }
 
     pub fn whole([width, height]: [u32; 2]) -> Self {

@@ -4,11 +4,96 @@
 /// `work` is compiled twice, so mark that `#[inline(always)]`. Both give the same bits, as nothing is fused or reordered.
 #[inline(always)]
 pub fn vectorised<T>(work: impl FnOnce() -> T) -> T {
+    if is_plain() { work() } else { pulp::Arch::new().dispatch(work) }
+}
+
+#[inline(always)]
+fn is_plain() -> bool {
     #[cfg(test)]
-    if PLAIN.get() {
-        return work();
+    return PLAIN.get();
+    #[cfg(not(test))]
+    false
+}
+
+/// The sum of the squares of the differences, each of which counts for at most `cap`.
+///
+/// Of all loops this runs most, and a compiler makes it three times as slow as these instructions do.
+#[inline]
+pub fn squares_apart(a: &[u8], b: &[u8], cap: u8) -> i32 {
+    let b = &b[..a.len()];
+    #[cfg(target_arch = "x86_64")]
+    if let (Some(unit), Some(ours), Some(theirs)) = (pulp::x86::V3::try_new(), a.last_chunk::<32>(), b.last_chunk())
+        && !is_plain()
+    {
+        return unit.vectorize(
+            #[inline(always)]
+            || {
+                let (avx2, zero, caps) = (unit.avx2, pulp::cast([0u8; 32]), pulp::cast([cap; 32]));
+                let squares = |a: &[u8; 32], b: &[u8; 32], caps| {
+                    let (a, b) = (pulp::cast(*a), pulp::cast(*b));
+                    let apart = avx2._mm256_or_si256(avx2._mm256_subs_epu8(a, b), avx2._mm256_subs_epu8(b, a));
+                    let apart = avx2._mm256_min_epu8(apart, caps);
+                    let (low, high) = (avx2._mm256_unpacklo_epi8(apart, zero), avx2._mm256_unpackhi_epi8(apart, zero));
+                    avx2._mm256_add_epi32(avx2._mm256_madd_epi16(low, low), avx2._mm256_madd_epi16(high, high))
+                };
+                // The last 32 values overlap the whole chunks, and those that were counted there are capped at nothing.
+                const IS_REST: [[u8; 32]; 2] = [[0; 32], [u8::MAX; 32]];
+                let mut is_rest = [0; 32];
+                is_rest.copy_from_slice(&IS_REST.as_flattened()[a.len() % 32..][..32]);
+                let mut sums = squares(ours, theirs, avx2._mm256_and_si256(caps, pulp::cast(is_rest)));
+                for (a, b) in a.as_chunks().0.iter().zip(b.as_chunks().0) {
+                    sums = avx2._mm256_add_epi32(sums, squares(a, b, caps));
+                }
+                pulp::cast::<_, [i32; 8]>(sums).iter().sum()
+            },
+        );
     }
-    pulp::Arch::new().dispatch(work)
+    a.iter().zip(b).map(|(a, b)| i32::from(a.abs_diff(*b).min(cap)).pow(2)).sum()
+}
+
+/// For each of the terms that `terms` makes of the `columns`' values, its sum over them all.
+///
+/// A compiler may not reorder a sum of floats, so this adds them in lanes itself.
+#[inline(always)]
+pub fn summed<const IN: usize, const OUT: usize>(
+    columns: [&[f32]; IN],
+    terms: impl Fn([f32; IN]) -> [f32; OUT],
+) -> [f32; OUT] {
+    const LANES: usize = 8;
+    vectorised(
+        #[inline(always)]
+        || {
+            let (length, mut lanes) = (columns[0].len(), [[0.0; LANES]; OUT]);
+            for start in (0..length / LANES).map(|chunk| chunk * LANES) {
+                let mut chunks = [[0.0; LANES]; IN];
+                for column in 0..IN {
+                    chunks[column].copy_from_slice(&columns[column][start..start + LANES]);
+                }
+                for lane in 0..LANES {
+                    let mut values = [0.0; IN];
+                    for column in 0..IN {
+                        values[column] = chunks[column][lane];
+                    }
+                    for (lanes, term) in lanes.iter_mut().zip(terms(values)) {
+                        lanes[lane] += term;
+                    }
+                }
+            }
+            for at in length / LANES * LANES..length {
+                for (lanes, term) in lanes.iter_mut().zip(terms(std::array::from_fn(|column| columns[column][at]))) {
+                    lanes[0] += term;
+                }
+            }
+            std::array::from_fn(|term| lanes[term].iter().sum())
+        },
+    )
+}
+
+/// Levels from 0 to 255, rounded. A cast would check each for overflow, one at a time.
+pub fn bytes(levels: &[f32]) -> Vec<u8> {
+    /// A float this large has no bits left for a fraction, so its lowest are the whole number.
+    const WHOLE: f32 = (1 << 23) as f32;
+    levels.iter().map(|level| (level + WHOLE).to_bits() as u8).collect()
 }
 
 #[cfg(test)]
@@ -24,4 +109,20 @@ pub fn same_as_its_plain_twin<T: PartialEq + std::fmt::Debug>(work: impl Fn() ->
     });
     assert_eq!(plain, vector);
     vector
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_sum_in_lanes_takes_in_every_value() {
+        let values = Vec::from_iter((1..=21u8).map(f32::from));
+        assert_eq!(same_as_its_plain_twin(|| summed([&values, &values], |[a, b]| [a, a * b])), [231.0, 3311.0]);
+    }
+
+    #[test]
+    fn levels_are_rounded_to_the_nearest_byte() {
+        assert_eq!(bytes(&[0.0, 0.49, 17.51, 254.6, 255.0]), [0, 0, 18, 255, 255]);
+    }
 }

@@ -91,9 +91,10 @@ fn speed(path: &Path, stride: usize, frame: Millis, pixels: f64) -> Option<Bound
     let spread: f64 = points().map(|point| (point.0 - middle).powi(2)).sum();
     let velocity = points().map(|point| point.1 * (point.0 - middle)).sum::<DVec2>() / spread;
     let band = |way: DVec2| {
-        let end =
-            |share: f64| quantile(points().map(|point| (point.1 - velocity * point.0).dot(way)), share).unwrap_or(0.0);
-        end(1.0 - STRAYS) - end(STRAYS)
+        let offs = || points().map(|point| (point.1 - velocity * point.0).dot(way));
+        let end = |share: f64| quantile(offs(), share).unwrap_or(0.0);
+        // Among few points, none is a stray.
+        if count * STRAYS < 1.0 { crate::base::spread(offs()) } else { end(1.0 - STRAYS) - end(STRAYS) }
     };
     let (speed, way) = (velocity.length(), velocity.try_normalize()?);
     let (along, across) = (band(way), band(way.perp()));

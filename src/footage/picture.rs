@@ -47,7 +47,7 @@ impl<'a> Plane<'a> {
 
     /// Appends the mean of each `scale` x `scale` cell of `area`, repeating the last cell out to `cells`.
     #[inline(always)]
-    fn shrink(self, area: Region, scale: usize, cells: [u32; 2], out: &mut Vec<u8>) {
+    pub fn shrink(self, area: Region, scale: usize, cells: [u32; 2], out: &mut Vec<u8>) {
         let [x, y, width, height] = <[u32; 4]>::from(area).map(|value| value as usize);
         // Even a whole 8K picture is scaled by less than the 257 that would overflow these.
         let mut sums = vec![0u16; if scale == 1 { 0 } else { width }];
@@ -57,6 +57,9 @@ impl<'a> Plane<'a> {
             let (start, end) = (out.len(), out.len() + cells[0] as usize);
             if scale == 1 {
                 out.extend_from_slice(self.row(rows.start, x..x + width));
+            } else if scale == 2 && rows.len() == 2 && width % 2 == 0 {
+                out.resize(start + width / 2, 0);
+                halve([self.row(rows.start, x..x + width), self.row(rows.start + 1, x..x + width)], &mut out[start..]);
             } else {
                 sums.fill(0);
                 for row in rows.clone() {
@@ -81,6 +84,15 @@ impl<'a> Plane<'a> {
             }
             out.resize(end, out[out.len() - 1]);
         }
+    }
+}
+
+/// The commonest case by far, as 1080p is halved. Two pixels are read as one number, and go through one lane.
+#[inline(always)]
+fn halve([upper, lower]: [&[u8]; 2], means: &mut [u8]) {
+    let sum = |pair: &[u8; 2]| (u16::from_le_bytes(*pair) & 255) + (u16::from_le_bytes(*pair) >> 8);
+    for (mean, (upper, lower)) in means.iter_mut().zip(upper.as_chunks().0.iter().zip(lower.as_chunks().0)) {
+        *mean = ((sum(upper) + sum(lower) + 2) / 4) as u8;
     }
 }
 
@@ -202,12 +214,12 @@ mod tests {
         let size = [210, 26];
         let bytes = Vec::from_iter((0..Planar::byte_count(size)).map(|at| (at * at % 251) as u8));
         let planar = Planar { size, bytes };
-        for scale in 1..=7 {
-            let crop = same_as_its_plain_twin(|| planar.picture().crop([3, 1, 203, 25].into(), scale as u32));
+        for (scale, width) in (1..=7).flat_map(|scale| [(scale, 202), (scale, 203)]) {
+            let crop = same_as_its_plain_twin(|| planar.picture().crop([3, 1, width as u32, 25].into(), scale as u32));
             let mean = |at: usize| {
                 let (left, top) = (3 + at % crop.size[0] as usize * scale, 1 + at / crop.size[0] as usize * scale);
-                let cell =
-                    (top..(top + scale).min(26)).flat_map(|y| &planar.bytes[y * 210..][left..(left + scale).min(206)]);
+                let cell = (top..(top + scale).min(26))
+                    .flat_map(|y| &planar.bytes[y * 210..][left..(left + scale).min(3 + width)]);
                 let count = cell.clone().count();
                 ((cell.map(|&level| usize::from(level)).sum::<usize>() + count / 2) / count) as u8
             };

@@ -8,7 +8,7 @@ use super::shot::Shot;
 
 use super::steady::{CAP, Cutout, OWN, Trail};
 use super::track::Track;
-use crate::base::simd::vectorised;
+use crate::base::simd::{bytes, summed, vectorised};
 use crate::base::{MOST, Millis, Region};
 use glam::{IVec2, Vec2};
 use rayon::prelude::*;
@@ -64,6 +64,74 @@ struct Window {
 pub struct Follower {
     windows: Vec<Window>,
     subjects: u32,
+}
+
+/// What a window usually shows, to be laid on a picture at each place within `reach`.
+///
+/// Its rows are as long as those of the picture's part, with no weight on what is added, so a place costs one long loop.
+struct Template {
+    /// The three channels, and then the weights.
+    planes: [Vec<u8>; 4],
+    stride: usize,
+    reach: usize,
+    total: f32,
+}
+
+impl Template {
+    /// So many cells go through a processor's vector unit at once.
+    const CHUNK: usize = 32;
+
+    fn new(window: &Window, ownership: &[f32], reach: usize) -> Self {
+        let weights = Vec::from_iter(ownership.iter().map(|own| GROUND_WEIGHT - 0.499 + own * (15.0 - GROUND_WEIGHT)));
+        let ([width, height], stride) = (window.cells, window.cells[0] + 2 * reach);
+        let planes = [&window.means[0], &window.means[1], &window.means[2], &weights].map(|levels| {
+            let mut plane = vec![0; (height * stride).next_multiple_of(Self::CHUNK)];
+            plane
+                .chunks_mut(stride)
+                .zip(bytes(levels).chunks(width))
+                .for_each(|(to, row)| to[..width].copy_from_slice(row));
+            plane
+        });
+        Self { total: planes[3].iter().map(|&weight| u32::from(weight)).sum::<u32>() as f32, planes, stride, reach }
+    }
+
+    /// In levels a cell, at each place in turn. `seen` has the three channels, and then what each cell costs by itself.
+    fn costs(&self, mut seen: [Vec<u8>; 4]) -> Vec<f32> {
+        let (side, length) = (2 * self.reach + 1, self.planes[3].len());
+        seen.iter_mut().for_each(|plane| plane.resize(length + side * self.stride, 0));
+        let mut costs = vec![0.0; side * side];
+        vectorised(
+            #[inline(always)]
+            || {
+                let [d, e, f, weights] = &self.planes;
+                let (d, e, f, weights) = (&d[..length], &e[..length], &f[..length], &weights[..length]);
+                for (place, cost) in costs.iter_mut().enumerate() {
+                    let start = place / side * self.stride + place % side;
+                    let from = |channel: usize| &seen[channel][start..][..length];
+                    let (a, b, c, idle, mut sum) = (from(0), from(1), from(2), from(3), 0);
+                    // Sums of 16 bits go twice as fast, and each lane of these holds so many chunks.
+                    for part in (0..length).step_by(64 * Self::CHUNK) {
+                        let mut lanes = [0u16; Self::CHUNK];
+                        for at in (part..length.min(part + 64 * Self::CHUNK)).step_by(Self::CHUNK) {
+                            let chunk = |plane: &[u8]| {
+                                <[u8; Self::CHUNK]>::try_from(&plane[at..at + Self::CHUNK]).unwrap_or_default()
+                            };
+                            let (a, b, c, idle) = (chunk(a), chunk(b), chunk(c), chunk(idle));
+                            let (d, e, f, weights) = (chunk(d), chunk(e), chunk(f), chunk(weights));
+                            for x in 0..Self::CHUNK {
+                                let off = a[x].abs_diff(d[x]).saturating_add(b[x].abs_diff(e[x]));
+                                let off = off.saturating_add(c[x].abs_diff(f[x])).min(CAP) + idle[x];
+                                lanes[x] += u16::from(off) * u16::from(weights[x]);
+                            }
+                        }
+                        sum += lanes.iter().map(|&lane| u32::from(lane)).sum::<u32>();
+                    }
+                    *cost = sum as f32 / self.total;
+                }
+            },
+        );
+        costs
+    }
 }
 
 /// A box round tiles that are active, in pixels of a view.
@@ -233,6 +301,11 @@ impl Window {
 
     /// The nearest pixel of `grid` to each cell of a window at `middle`, with `more` cells all round.
     fn cells_in(&self, grid: &Grid, middle: Vec2, step: f32, more: usize) -> Vec<u8> {
+        if step == 1.0 {
+            let cells = self.cells.map(|side| side + 2 * more);
+            let corner = (middle - Vec2::from(cells.map(|side| side as f32)) / 2.0 + 0.5).floor().as_ivec2();
+            return grid::cut(grid.plane(), [grid.width, grid.height], corner.to_array(), cells).values;
+        }
         let along = |axis: usize, most: usize| {
             let count = self.cells[axis] + 2 * more;
             (0..count).map(move |cell| {
@@ -251,7 +324,8 @@ impl Window {
     /// How surely each cell is the subject's, from 0 to 1. The ground before it only goes, and that behind it only comes.
     fn ownership(&self) -> Vec<f32> {
         let own = &self.means[3];
-        let plenty = OWN * own.iter().copied().fold(f32::MIN_POSITIVE, f32::max);
+        // Floats that are not negative are in the order of their bits, which compare far faster.
+        let plenty = OWN * f32::from_bits(own.iter().map(|own| own.to_bits()).fold(1 << 23, u32::max));
         own.iter().map(|own| (own / plenty).min(1.0)).collect()
     }
 
@@ -265,11 +339,6 @@ impl Window {
             return self.cut_out(shot, Vec::new());
         }
         let ownership = self.ownership();
-        let weights = Vec::from_iter(ownership.iter().map(|own| (GROUND_WEIGHT + own * (15.0 - GROUND_WEIGHT)) as u8));
-        let mean: [Vec<u8>; 3] =
-            [0, 1, 2].map(|channel| self.means[channel].iter().map(|&level| (level + 0.5) as u8).collect());
-        let total: f32 = weights.iter().map(|&weight| f32::from(weight)).sum();
-
         // At first its speed is not known.
         let reach = if !is_active {
             1
@@ -278,6 +347,7 @@ impl Window {
         } else {
             REACH
         };
+        let template = Template::new(self, &ownership, reach as usize);
         // Where nothing is drawn afresh, it has stayed on screen or gone with some layer.
         let with_a_layer = || {
             let shifts = [Vec2::ZERO].into_iter().chain(shot.ground.layers.iter().map(|layer| layer.shift));
@@ -303,11 +373,9 @@ impl Window {
             seen[3]
                 .iter_mut()
                 .for_each(|level| *level = if is_active { IDLE.saturating_sub(level.saturating_mul(2)) } else { 0 });
-            for shift in (-reach..=reach).flat_map(|y| (-reach..=reach).map(move |x| IVec2::new(x, y))) {
+            let shifts = (-reach..=reach).flat_map(|y| (-reach..=reach).map(move |x| IVec2::new(x, y)));
+            for (shift, cost) in shifts.zip(template.costs(seen)) {
                 let place = middle + shift.as_vec2() * step;
-                let cost = self.cost(&seen, (shift + reach).as_uvec2().to_array(), reach as usize, &mean, &weights)
-                    as f32
-                    / total;
                 // Of places that fit alike, the one that needs no change of course is taken.
                 let off =
                     starts.iter().map(|start| (place - self.middle).distance(*start)).fold(f32::MAX, f32::min) / step;
@@ -346,41 +414,7 @@ impl Window {
             grid::resampled(grid.plane(), [grid.width, grid.height], first, step, self.cells, &mut levels);
             levels
         });
-        old.iter().zip(new).zip(ownership).map(|((old, new), own)| (old - new).abs() * own).sum()
-    }
-
-    fn cost(
-        &self,
-        seen: &[Vec<u8>; 4],
-        [left, top]: [u32; 2],
-        more: usize,
-        mean: &[Vec<u8>; 3],
-        weights: &[u8],
-    ) -> u32 {
-        let (width, stride) = (self.cells[0], self.cells[0] + 2 * more);
-        vectorised(
-            #[inline(always)]
-            || {
-                let mut cost = 0;
-                for (y, weights) in weights.chunks(width).enumerate() {
-                    let [a, b, c, idle] = [0, 1, 2, 3]
-                        .map(|channel| &seen[channel][(top as usize + y) * stride + left as usize..][..weights.len()]);
-                    let [d, e, f] = [0, 1, 2].map(|channel| &mean[channel][y * width..][..weights.len()]);
-                    let mut sum = 0u16;
-                    for x in 0..weights.len() {
-                        let off = a[x]
-                            .abs_diff(d[x])
-                            .saturating_add(b[x].abs_diff(e[x]))
-                            .saturating_add(c[x].abs_diff(f[x]))
-                            .min(CAP)
-                            + idle[x];
-                        sum = sum.wrapping_add(u16::from(off) * u16::from(weights[x]));
-                    }
-                    cost += u32::from(sum);
-                }
-                cost
-            },
-        )
+        summed([&old, &new, ownership], |[old, new, own]| [(old - new).abs() * own])[0]
     }
 
     /// Which cells are the subject's own in this picture: something came there, and went from there in the one before.
@@ -393,7 +427,7 @@ impl Window {
     fn learn(&mut self, shot: &Shot, own: &[bool], rate: f32) {
         let seen = shot.view.each_ref().map(|grid| self.cells_in(grid, self.middle, self.scale * shot.zoom, 0));
         for (means, seen) in
-            self.means.iter_mut().zip(seen.into_iter().chain([own.iter().map(|&own| own.into()).collect()]))
+            self.means.iter_mut().zip(seen.into_iter().chain([own.iter().map(|&own| u8::from(own)).collect()]))
         {
             means.iter_mut().zip(seen).for_each(|(mean, level)| *mean += (f32::from(level) - *mean) * rate);
         }
@@ -403,8 +437,10 @@ impl Window {
     fn centre(&mut self, ownership: &[f32], step: f32) {
         let [width, height] = self.cells;
         let (mut moment, mut mass) = (Vec2::ZERO, f32::MIN_POSITIVE);
-        for (cell, own) in ownership.iter().enumerate() {
-            (moment, mass) = (moment + Vec2::new((cell % width) as f32, (cell / width) as f32) * own, mass + own);
+        let columns = Vec::from_iter((0..width).map(|x| x as f32));
+        for (y, row) in ownership.chunks(width).enumerate() {
+            let [across, all] = summed([row, &columns], |[own, x]| [own * x, own]);
+            (moment, mass) = (moment + Vec2::new(across, all * y as f32), mass + all);
         }
         let size = Vec2::new(width as f32, height as f32);
         let by = ((moment / mass - (size - 1.0) / 2.0) / (1.0 + size / 16.0)).trunc().clamp(Vec2::NEG_ONE, Vec2::ONE);

@@ -1,5 +1,6 @@
 //! One channel of a picture, to be read between its pixels. A pixel's middle is at whole coordinates.
 
+use crate::base::Region;
 use crate::base::simd::vectorised;
 use crate::footage::picture::{Planar, Plane};
 use glam::Vec2;
@@ -52,6 +53,31 @@ fn halved(source: &[u8], whole_width: usize, whole_height: usize) -> Grid {
     Grid { width, height, values }
 }
 
+/// A pixel, and how far past it a place lies. Sixteenths let a mix of four levels fit 16 bits.
+#[derive(Clone, Copy)]
+pub struct Sixteenths {
+    pub left: i32,
+    pub top: i32,
+    pub across: u16,
+    pub down: u16,
+}
+
+impl Sixteenths {
+    #[inline(always)]
+    pub fn new(place: Vec2) -> Self {
+        let (x, y) = ((place.x * 16.0 + 0.5).floor() as i32, (place.y * 16.0 + 0.5).floor() as i32);
+        Self { left: x >> 4, top: y >> 4, across: (x & 15) as u16, down: (y & 15) as u16 }
+    }
+
+    /// From the levels of the pixel, the one to its right, and the two below those.
+    #[inline(always)]
+    pub fn mix(self, [a, b, c, d]: [u8; 4]) -> u8 {
+        let upper = u16::from(a) * (16 - self.across) + u16::from(b) * self.across;
+        let lower = u16::from(c) * (16 - self.across) + u16::from(d) * self.across;
+        ((upper * (16 - self.down) + lower * self.down + 128) >> 8) as u8
+    }
+}
+
 impl Grid {
     pub fn blank_like(&self) -> Self {
         Self { values: vec![0; self.values.len()], ..*self }
@@ -65,14 +91,11 @@ impl Grid {
     /// The mean of each whole square of so many pixels a `side`.
     pub fn reduced(&self, side: usize) -> Self {
         let (width, height, mut values) = (self.width / side, self.height / side, Vec::new());
-        for y in 0..height {
-            let mut sums = vec![0u16; self.width];
-            (0..side).for_each(|row| {
-                sums.iter_mut().zip(self.row(y * side + row)).for_each(|(sum, &level)| *sum += u16::from(level))
-            });
-            values.extend(
-                sums.chunks_exact(side)
-                    .map(|cell| ((usize::from(cell.iter().sum::<u16>()) + side * side / 2) / (side * side)) as u8),
+        if width * height > 0 {
+            let area = Region::whole([width, height].map(|cells| (cells * side) as u32));
+            vectorised(
+                #[inline(always)]
+                || self.plane().shrink(area, side, [width as u32, height as u32], &mut values),
             );
         }
         Self { width, height, values }
@@ -85,20 +108,19 @@ impl Grid {
     /// Fills `row` with what lies from `start` on to the right. Returns the part of it that is within this grid.
     #[inline(always)]
     pub fn read_row(&self, start: Vec2, row: &mut [u8]) -> Range<usize> {
-        // In sixteenths of a pixel, so that the weights fit a byte.
-        let [across, down] = (start * 16.0 + 0.5).floor().as_ivec2().to_array();
-        let (left, top, across, down) = (across >> 4, down >> 4, (across & 15) as u16, (down & 15) as u16);
+        let place @ Sixteenths { left, top, across, down } = Sixteenths::new(start);
         let (right, below) = (usize::from(across > 0), usize::from(down > 0));
-        let [from, to] = [-left, (self.width - right) as i32 - left].map(|end| end.clamp(0, row.len() as i32) as usize);
+        let within = |end: i32| end.clamp(0, row.len() as i32) as usize;
+        let (from, to) = (within(-left), within((self.width - right) as i32 - left));
         if from >= to || top < 0 || top as usize + below >= self.height {
             return 0..0;
         }
         let square = &self.values[top as usize * self.width + (left + from as i32) as usize..];
-        let [a, b, c, d] =
-            [0, right, below * self.width, below * self.width + right].map(|ahead| &square[ahead..][..to - from]);
-        let mix = |left: u8, right: u8| u16::from(left) * (16 - across) + u16::from(right) * across;
-        for (at, value) in row[from..to].iter_mut().enumerate() {
-            *value = ((mix(a[at], b[at]) * (16 - down) + mix(c[at], d[at]) * down + 128) >> 8) as u8;
+        let (count, lower) = (to - from, &square[below * self.width..]);
+        let (a, b, c, d) = (&square[..count], &square[right..][..count], &lower[..count], &lower[right..][..count]);
+        let values = &mut row[from..][..count];
+        for at in 0..count {
+            values[at] = place.mix([a[at], b[at], c[at], d[at]]);
         }
         from..to
     }
@@ -108,12 +130,19 @@ impl Grid {
 ///
 /// A quadratic B-spline blurs about as much between pixels as on them, so a shift by a fraction changes nothing else.
 pub fn resampled(plane: Plane, size: [usize; 2], first: Vec2, step: f32, cells: [usize; 2], out: &mut Vec<f32>) {
-    let taps = |axis: usize, cell: usize| {
-        let place = first[axis] + cell as f32 * step;
+    let spline = |place: f32| {
         let nearest = (place + 0.5).floor();
         let past = place - nearest;
-        let at = [-1.0, 0.0, 1.0].map(|off| (nearest + off).clamp(0.0, size[axis] as f32 - 1.0) as usize);
-        (at, [0.5 * (0.5 - past).powi(2), 0.75 - past * past, 0.5 * (0.5 + past).powi(2)])
+        (nearest as i32, [0.5 * (0.5 - past).powi(2), 0.75 - past * past, 0.5 * (0.5 + past).powi(2)])
+    };
+    if step == 1.0 {
+        let ((left, across), (top, down)) = (spline(first.x), spline(first.y));
+        return blurred(&cut(plane, size, [left - 1, top - 1], [cells[0] + 2, cells[1] + 2]), across, down, out);
+    }
+    let taps = |axis: usize, cell: usize| {
+        let (nearest, weights) = spline(first[axis] + cell as f32 * step);
+        let at = |off: i32| nearest.saturating_add(off).clamp(0, size[axis] as i32 - 1) as usize;
+        ([at(-1), at(0), at(1)], weights)
     };
     let columns = Vec::from_iter((0..cells[0]).map(|x| taps(0, x)));
     let (left, right) = (columns[0].0[0], columns[cells[0] - 1].0[2] + 1);
@@ -130,6 +159,43 @@ pub fn resampled(plane: Plane, size: [usize; 2], first: Vec2, step: f32, cells: 
                 .map(|(at, weights)| weights[0] * line[at[0]] + weights[1] * line[at[1]] + weights[2] * line[at[2]]),
         );
     }
+}
+
+/// So many `cells` of a `plane` of `size`, from a corner that may lie outside it. Past its edge, the edge goes on.
+pub fn cut(plane: Plane, size: [usize; 2], [left, top]: [i32; 2], [width, height]: [usize; 2]) -> Grid {
+    let within = |at: i32, side: usize| at.clamp(0, side as i32 - 1) as usize;
+    let (from, to) = (within(left, size[0]), within(left + width as i32 - 1, size[0]) + 1);
+    let (lead, mut values) = (within(-left, width), Vec::with_capacity(width * height));
+    for y in 0..height {
+        let row = plane.row(within(top + y as i32, size[1]), from..to);
+        if row.len() == width {
+            values.extend_from_slice(row);
+        } else {
+            values.extend(std::iter::repeat_n(row[0], lead).chain(row.iter().copied()));
+            values.resize((y + 1) * width, row[row.len() - 1]);
+        }
+    }
+    Grid { width, height, values }
+}
+
+/// All but the rim of `grid`. Its rows are short, so they are mixed as one long row, and the rim is left out afterwards.
+fn blurred(&Grid { width, ref values, .. }: &Grid, across: [f32; 3], down: [f32; 3], out: &mut Vec<f32>) {
+    let count = values.len() - 2 * width;
+    let mut buffer = vec![0.0; 2 * count];
+    let (columns, mixed) = buffer.split_at_mut(count);
+    vectorised(
+        #[inline(always)]
+        || {
+            let (a, b, c) = (&values[..count], &values[width..][..count], &values[2 * width..][..count]);
+            for (at, column) in columns[..count].iter_mut().enumerate() {
+                *column = down[0] * f32::from(a[at]) + down[1] * f32::from(b[at]) + down[2] * f32::from(c[at]);
+            }
+            for (mixed, ((a, b), c)) in mixed.iter_mut().zip(columns.iter().zip(&columns[1..]).zip(&columns[2..])) {
+                *mixed = across[0] * a + across[1] * b + across[2] * c;
+            }
+        },
+    );
+    mixed.chunks(width).for_each(|row| out.extend_from_slice(&row[..width - 2]));
 }
 
 /// The sets of cells, of a grid of so many `columns`, that `belong` and that touch across a gap of at most `reach`.
@@ -150,7 +216,7 @@ pub fn connected(belongs: &[bool], columns: usize, reach: usize) -> Vec<Vec<usiz
 pub fn flooded(seed: usize, size: [usize; 2], reach: usize, mut admit: impl FnMut(usize) -> bool) -> Vec<usize> {
     let (mut set, mut reached) = (vec![seed], 0);
     while let Some(&member) = set.get(reached) {
-        set.extend(around(member, size, reach).filter(|&cell| admit(cell)));
+        around(member, size, reach).filter(|&cell| admit(cell)).for_each(|cell| set.push(cell));
         reached += 1;
     }
     set
@@ -159,7 +225,8 @@ pub fn flooded(seed: usize, size: [usize; 2], reach: usize, mut admit: impl FnMu
 /// The cells within `reach` of `cell`, itself among them.
 pub fn around(cell: usize, [columns, rows]: [usize; 2], reach: usize) -> impl Iterator<Item = usize> {
     let near = move |at: usize, count: usize| at.saturating_sub(reach)..(at + reach + 1).min(count);
-    near(cell / columns, rows).flat_map(move |y| near(cell % columns, columns).map(move |x| y * columns + x))
+    let across = near(cell % columns, columns);
+    near(cell / columns, rows).flat_map(move |y| y * columns + across.start..y * columns + across.end)
 }
 
 #[cfg(test)]
@@ -170,6 +237,20 @@ mod tests {
     fn a_view_is_the_same_with_vector_instructions_and_without() {
         let bytes = Vec::from_iter((0..37 * 21 + 2 * 19 * 11u32).map(|nth| (nth * nth % 251) as u8));
         assert_eq!(view(&Planar { size: [37, 21], bytes: bytes.clone() })[0], halved(&bytes, 37, 21));
+    }
+
+    #[test]
+    fn cells_one_pixel_apart_are_resampled_as_any_others_are_even_past_the_edge() {
+        let grid = Grid { width: 9, height: 7, values: (0..63u32).map(|nth| (nth * nth % 251) as u8).collect() };
+        for first in [Vec2::new(1.3, 0.8), Vec2::new(-2.4, 3.1), Vec2::new(6.6, -9.0), Vec2::new(-20.0, 30.0)] {
+            let levels = |step: f32| {
+                let mut levels = Vec::new();
+                resampled(grid.plane(), [9, 7], first, step, [6, 5], &mut levels);
+                levels
+            };
+            let (quick, plain) = (crate::base::simd::same_as_its_plain_twin(|| levels(1.0)), levels(1.0f32.next_up()));
+            assert!(quick.len() == 30 && quick.iter().zip(plain).all(|(a, b)| (a - b).abs() < 0.01), "from {first}");
+        }
     }
 
     #[test]

@@ -3,11 +3,11 @@
 //! Blocks that have changed are shared out among the few shifts that explain most of them. Whatever has not changed,
 //! such as a panel, is a layer that stays.
 
+use super::block::{AREA, BLOCK, Block};
 use super::grid::{self, Grid};
+use crate::base::simd::vectorised;
 use glam::{Mat3, Vec2, Vec3};
 
-/// The side of a block, in pixels of a view.
-pub const BLOCK: usize = 8;
 /// A block has changed if its pixels have by this many levels on average.
 const CHANGED: f32 = 1.0;
 /// A shift explains a block if it leaves under this share of the change.
@@ -17,7 +17,7 @@ const IMPROVES: f32 = 0.9;
 pub const MOST_LAYERS: usize = 5;
 /// Shifts are looked for in so many blocks, up to so many pixels of a view, and put to the vote of so many.
 const SEARCHED: usize = 10;
-const REACH: i32 = 14;
+const REACH: usize = 14;
 const VOTERS: usize = 96;
 /// A layer reaches across this share of the picture, as a sprite does not.
 const EXTENT: f32 = 0.55;
@@ -54,9 +54,7 @@ struct Pair<'a> {
 /// `expected` are shifts that were lately seen.
 pub fn step(before: &Grid, now: &Grid, expected: &[Vec2]) -> Step {
     let (pair, size) = (Pair { before, now }, [now.width / BLOCK, now.height / BLOCK]);
-    let all = (0..size[0] * size[1]).map(|nth| [nth % size[0] * BLOCK, nth / size[0] * BLOCK]);
-    let changes = all.map(|block| (block, pair.whole_misfit(block, [0, 0]) as f32));
-    let mut changed = Vec::from_iter(changes.filter(|each| each.1 > CHANGED * (BLOCK * BLOCK) as f32));
+    let mut changed = pair.changed();
     // What reaches far along its own way is a layer too, as a file of bullets is.
     let is_a_layer = |blocks: &[[usize; 2]], shift: Vec2| {
         let mut belongs = vec![false; size[0] * size[1]];
@@ -121,7 +119,7 @@ pub fn step(before: &Grid, now: &Grid, expected: &[Vec2]) -> Step {
         changed.retain(|each| members.next_if_eq(&&each.0).is_none());
         layers.push(layer);
     }
-    let plainly = changed.iter().filter(|each| each.1 > 4.0 * CHANGED * (BLOCK * BLOCK) as f32).count();
+    let plainly = changed.iter().filter(|each| each.1 > 4.0 * CHANGED * AREA as f32).count();
     Step { layers, is_cut: plainly as f32 > CUT * (size[0] * size[1]) as f32 }
 }
 
@@ -151,29 +149,40 @@ pub fn drift(before: &Grid, now: &Grid, shift: Vec2) -> (bool, f32) {
     )
 }
 
-/// The block of `picture` at `corner`, and how well it can be found again: its slopes, the way in which they are least.
-pub fn patch(picture: &Grid, [left, top]: [usize; 2]) -> (Grid, f32) {
-    let values = Vec::from_iter((top..top + BLOCK).flat_map(|y| &picture.row(y)[left..left + BLOCK]).copied());
-    let [mut xx, mut xy, mut yy] = [0.0f32; 3];
-    for at in (1..BLOCK - 1).flat_map(|y| (1..BLOCK - 1).map(move |x| y * BLOCK + x)) {
-        let [across, down] = [1, BLOCK].map(|step| (f32::from(values[at + step]) - f32::from(values[at - step])) / 2.0);
-        (xx, xy, yy) = (xx + across * across, xy + across * down, yy + down * down);
-    }
-    let least = (xx + yy - (xx - yy).hypot(2.0 * xy)) / 2.0;
-    (Grid { width: BLOCK, height: BLOCK, values }, (least.max(0.0) / ((BLOCK - 2) * (BLOCK - 2)) as f32).sqrt())
-}
-
-/// By how many levels a pixel the block at `corner` differs from what a `later` picture has, `shift` further on.
-pub fn misfit_later(picture: &Grid, later: &Grid, corner: [usize; 2], shift: Vec2) -> f32 {
-    Pair { before: later, now: picture }.misfit(corner, -shift) / (BLOCK * BLOCK) as f32
-}
-
 /// Where the corner of `patch` is in `picture`, near the best of `guesses`, and by how many levels a pixel it is off there.
-pub fn find_patch(patch: &Grid, picture: &Grid, guesses: impl Iterator<Item = Vec2>) -> Option<(Vec2, f32)> {
-    let pair = Pair { before: picture, now: patch };
-    let best = guesses.map(|corner| (pair.misfit([0, 0], -corner), corner)).min_by(|a, b| a.0.total_cmp(&b.0))?.1;
-    let shift = pair.refined(&[[0, 0]], (-best).extend(0.0), false).truncate();
-    Some((-shift, pair.misfit([0, 0], shift) / (BLOCK * BLOCK) as f32))
+pub fn find_patch(patch: &Block, picture: &Grid, guesses: impl Iterator<Item = Vec2>) -> Option<(Vec2, f32)> {
+    let best = guesses.map(|corner| (patch.misfit(picture, corner), corner)).min_by(|a, b| a.0.total_cmp(&b.0))?.1;
+    let corner = -refined(picture, &[(*patch, Vec2::ZERO, Vec2::ZERO)], (-best).extend(0.0), 3).truncate();
+    Some((corner, patch.misfit(picture, corner) / AREA as f32))
+}
+
+/// Lucas and Kanade's method. A block counts for less the worse it fits, and no bold edge outvotes the rest.
+///
+/// Each block comes with its corner, and how far it moves for a growth of 1. `motion` is the shift and then the growth.
+fn refined(before: &Grid, blocks: &[(Block, Vec2, Vec2)], mut motion: Vec3, rounds: usize) -> Vec3 {
+    let slopes = Vec::from_iter(blocks.iter().map(|each| each.0.slopes()));
+    for _ in 0..rounds {
+        let (mut normal, mut pull) = (Mat3::from_diagonal(Vec3::splat(0.01)), Vec3::ZERO);
+        for (&(ref block, corner, arm), slopes) in blocks.iter().zip(&slopes) {
+            let source = corner - (motion.truncate() + arm * motion.z);
+            let Some((own, squares)) = block.pull(slopes, before, source) else { continue };
+            let [xx, xy, yy] = slopes.products;
+            let weight = 1.0 / (squares + 0.05 * (xx + yy) + AREA as f32);
+            let (by_x, by_y) = (Vec3::new(1.0, 0.0, arm.x), Vec3::new(0.0, 1.0, arm.y));
+            let (along_x, along_y) = (by_x * xx + by_y * xy, by_x * xy + by_y * yy);
+            normal += Mat3::from_cols(along_x, along_y, along_x * arm.x + along_y * arm.y) * weight;
+            pull += (by_x * own.x + by_y * own.y) * weight;
+        }
+        if pull == Vec3::ZERO {
+            break;
+        }
+        motion += (normal.inverse() * pull).clamp_length_max(1.0);
+    }
+    motion
+}
+
+fn as_vector([x, y]: [usize; 2]) -> Vec2 {
+    Vec2::new(x as f32, y as f32)
 }
 
 /// An odd stride, so as not to fall in step with the rows.
@@ -183,48 +192,48 @@ fn spread_over<T: Copy>(all: &[T], count: usize) -> Vec<T> {
 }
 
 impl Pair<'_> {
-    #[inline]
-    fn whole_misfit(self, [x, y]: [usize; 2], [right, down]: [i32; 2]) -> u32 {
-        let (left, top) = (x.wrapping_add_signed(-right as isize), y.wrapping_add_signed(-down as isize));
-        if left > self.now.width - BLOCK || top > self.now.height - BLOCK {
-            return u32::MAX;
-        }
-        let of_row = |row: usize| {
-            let (now, before) = (&self.now.row(y + row)[x..x + BLOCK], &self.before.row(top + row)[left..left + BLOCK]);
-            now.iter().zip(before).map(|(a, b)| u32::from(a.abs_diff(*b))).sum::<u32>()
-        };
-        (0..BLOCK).map(of_row).sum()
+    /// The corner of each block that has changed, and the sum of its changes.
+    fn changed(self) -> Vec<([usize; 2], f32)> {
+        let mut changed = Vec::new();
+        vectorised(
+            #[inline(always)]
+            || {
+                for y in 0..self.now.height / BLOCK {
+                    for x in 0..self.now.width / BLOCK {
+                        let corner = [x * BLOCK, y * BLOCK];
+                        let change = Block::at(self.now, corner).apart(&Block::at(self.before, corner)) as f32;
+                        if change > CHANGED * AREA as f32 {
+                            changed.push((corner, change));
+                        }
+                    }
+                }
+            },
+        );
+        changed
     }
 
-    /// What the picture before had where `shift` brings a block from, if all of that is in view.
-    #[inline]
-    fn source(self, [x, y]: [usize; 2], shift: Vec2) -> Option<[[u8; BLOCK]; BLOCK]> {
-        let mut rows = [[0; BLOCK]; BLOCK];
-        for (nth, row) in rows.iter_mut().enumerate() {
-            (self.before.read_row(Vec2::new(x as f32, (y + nth) as f32) - shift, row).len() == BLOCK).then_some(())?;
-        }
-        Some(rows)
-    }
-
+    /// Against what the picture before had where `shift` brings a block from.
     fn misfit(self, block: [usize; 2], shift: Vec2) -> f32 {
-        let Some(rows) = self.source(block, shift) else { return f32::INFINITY };
-        let of_row = |(nth, row): (usize, &[u8; BLOCK])| {
-            row.iter()
-                .zip(&self.now.row(block[1] + nth)[block[0]..])
-                .map(|(a, b)| u32::from(a.abs_diff(*b)))
-                .sum::<u32>()
-        };
-        rows.iter().enumerate().map(of_row).sum::<u32>() as f32
+        Block::at(self.now, block).misfit(self.before, as_vector(block) - shift)
     }
 
     /// The shift that suits one block best. A ground that repeats fits further off too, so the nearest has a lead.
-    fn searched(self, block: [usize; 2]) -> Vec2 {
-        let shifts = (-REACH / 2..=REACH / 2).flat_map(|down| (-REACH..=REACH).map(move |right| [right, down]));
-        let cost = |shift: &[i32; 2]| {
-            self.whole_misfit(block, *shift).saturating_add(BLOCK as u32 * (shift[0].abs() + shift[1].abs()) as u32)
-        };
-        let [right, down] = shifts.min_by_key(cost).unwrap_or_default();
-        self.refined(&[block], Vec3::new(right as f32, down as f32, 0.0), false).truncate()
+    fn searched(self, block @ [x, y]: [usize; 2]) -> Vec2 {
+        let (own, mut best) = (Block::at(self.now, block), (u32::MAX, [0; 2]));
+        let near = |at: usize, reach: usize, side: usize| at.saturating_sub(reach)..(at + reach).min(side - BLOCK) + 1;
+        vectorised(
+            #[inline(always)]
+            || {
+                for top in near(y, REACH / 2, self.now.height).rev() {
+                    for left in near(x, REACH, self.now.width).rev() {
+                        let lead = BLOCK * (x.abs_diff(left) + y.abs_diff(top));
+                        let cost = own.apart(&Block::at(self.before, [left, top])) + lead as u32;
+                        best = if cost < best.0 { (cost, [left, top]) } else { best };
+                    }
+                }
+            },
+        );
+        self.refined(&[block], (as_vector(block) - as_vector(best.1)).extend(0.0), false).truncate()
     }
 
     /// `motion` is the shift in the middle of the picture, and then the growth.
@@ -236,30 +245,11 @@ impl Pair<'_> {
         Vec2::new((2 * x + BLOCK) as f32 - self.now.width as f32, (2 * y + BLOCK) as f32 - self.now.height as f32) / 2.0
     }
 
-    /// Lucas and Kanade's method. A block counts for less the worse it fits, and no bold edge outvotes the rest.
-    fn refined(self, blocks: &[[usize; 2]], mut motion: Vec3, zooms: bool) -> Vec3 {
-        for _ in 0..if zooms { 8 } else { 3 } {
-            let (mut normal, mut pull) = (Mat3::from_diagonal(Vec3::splat(0.01)), Vec3::ZERO);
-            for &block in blocks {
-                let Some(old) = self.source(block, self.shift_at(block, motion)) else { continue };
-                let new = |x: usize, y: usize| f32::from(self.now.row(block[1] + y)[block[0] + x]);
-                let [mut xx, mut xy, mut yy, mut xt, mut yt, mut tt] = [0.0; 6];
-                for (x, y) in (1..BLOCK - 1).flat_map(|y| (1..BLOCK - 1).map(move |x| (x, y))) {
-                    let (across, down) = ((new(x + 1, y) - new(x - 1, y)) / 2.0, (new(x, y + 1) - new(x, y - 1)) / 2.0);
-                    let error = f32::from(old[y][x]) - new(x, y);
-                    (xx, xy, yy) = (xx + across * across, xy + across * down, yy + down * down);
-                    (xt, yt, tt) = (xt + across * error, yt + down * error, tt + error * error);
-                }
-                let arm = if zooms { self.arm(block) } else { Vec2::ZERO };
-                let weight = 1.0 / (tt + 0.05 * (xx + yy) + (BLOCK * BLOCK) as f32);
-                let (by_x, by_y) = (Vec3::new(1.0, 0.0, arm.x), Vec3::new(0.0, 1.0, arm.y));
-                let (along_x, along_y) = (by_x * xx + by_y * xy, by_x * xy + by_y * yy);
-                normal += Mat3::from_cols(along_x, along_y, along_x * arm.x + along_y * arm.y) * weight;
-                pull += (by_x * xt + by_y * yt) * weight;
-            }
-            motion += (normal.inverse() * pull).clamp_length_max(1.0);
-        }
-        motion
+    fn refined(self, blocks: &[[usize; 2]], motion: Vec3, zooms: bool) -> Vec3 {
+        let each = |&block: &[usize; 2]| {
+            (Block::at(self.now, block), as_vector(block), if zooms { self.arm(block) } else { Vec2::ZERO })
+        };
+        refined(self.before, &Vec::from_iter(blocks.iter().map(each)), motion, if zooms { 8 } else { 3 })
     }
 }
 
@@ -276,7 +266,7 @@ impl Step {
         };
         let blocks = [0, 1, 2, 3, 5, 6, 7, 8].map(|nth| corner(nth).to_array().map(|at| at as usize));
         let cost = |shift: &Vec2| {
-            blocks.iter().map(|&block| pair.misfit(block, *shift).min((16 * BLOCK * BLOCK) as f32)).sum::<f32>() as u32
+            blocks.iter().map(|&block| pair.misfit(block, *shift).min((16 * AREA) as f32)).sum::<f32>() as u32
         };
         [Vec2::ZERO].into_iter().chain(self.layers.iter().map(|layer| layer.shift)).min_by_key(cost).unwrap_or_default()
     }

@@ -1,7 +1,8 @@
 //! Which layer of ground is where, when any is first seen to move. Markers alone cannot say: a plain layer has few.
 
+use super::block::{AREA, BLOCK, Block};
 use super::grid::Grid;
-use super::ground::{self, BLOCK, MOST_LAYERS};
+use super::ground::MOST_LAYERS;
 use crate::base::{Millis, Region};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
@@ -36,7 +37,8 @@ pub fn map([before, after]: [&Grid; 2], [start, end]: [Millis; 2], ways: &[Vec2]
     (shifts.len() > 1).then_some(())?;
     let block = |nth: usize| {
         let corner = [nth % (before.width / BLOCK), nth / (before.width / BLOCK)].map(|at| at * BLOCK);
-        let misfits = shifts.iter().map(|shift| ground::misfit_later(before, after, corner, shift / 2.0));
+        let (own, place) = (Block::at(before, corner), Vec2::from(corner.map(|at| at as f32)));
+        let misfits = shifts.iter().map(|shift| own.misfit(after, place + shift / 2.0) / AREA as f32);
         let misfits =
             misfits.map(|misfit| misfit.is_finite().then_some(misfit.round() as u8)).collect::<Option<_>>()?;
         Some((Region::from([corner[0], corner[1], BLOCK, BLOCK].map(|at| 2 * at as u32)), misfits))

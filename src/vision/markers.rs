@@ -2,8 +2,9 @@
 //!
 //! The errors of each picture's shift would add up. A marker is always held against the picture that it was set in.
 
+use super::block::{BLOCK, Block};
 use super::grid::Grid;
-use super::ground::{self, BLOCK};
+use super::ground;
 use super::index::{GroundLeg, Way};
 use super::layers::{self, LayerMap};
 use super::shot::Shot;
@@ -37,7 +38,7 @@ struct Marker {
     first: usize,
     /// Its middle in each, in the picture's pixels.
     path: Vec<Vec2>,
-    patch: Grid,
+    patch: Block,
     slope: f32,
     /// The picture's pixels to one of the patch's.
     scale: f32,
@@ -108,20 +109,20 @@ impl Markers {
         let [columns, rows] = [view.width, view.height].map(|length| length.saturating_sub(BLOCK).div_ceil(side));
         let cell = |corner: Vec2| corner.y as usize / side * columns + corner.x as usize / side;
         let scale = scale as f32;
-        let taken = Vec::from_iter(
-            self.held.iter().filter(|marker| marker.scale == scale).map(|marker| cell(marker.corner(0))),
-        );
-        for empty in (0..columns * rows).filter(|cell| !taken.contains(cell)) {
+        let mut is_taken = vec![false; columns * rows];
+        let taken = self.held.iter().filter(|marker| marker.scale == scale).map(|marker| cell(marker.corner(0)));
+        taken.filter(|&cell| cell < columns * rows).for_each(|cell| is_taken[cell] = true);
+        for empty in (0..columns * rows).filter(|&cell| !is_taken[cell]) {
             let corners = (0..9)
                 .map(|nth| [empty % columns * side + nth % 3 * side / 3, empty / columns * side + nth / 3 * side / 3]);
             let within = corners.filter(|&[x, y]| x > 0 && y > 0 && x + BLOCK < view.width && y + BLOCK < view.height);
-            let best =
-                within.map(|corner| (corner, ground::patch(view, corner))).max_by(|a, b| a.1.1.total_cmp(&b.1.1));
+            let slopes = within.map(|corner| (corner, Block::at(view, corner).slopes().least()));
+            let best = slopes.max_by(|a, b| a.1.total_cmp(&b.1));
             // Reducing a view averages its noise away.
-            self.held.extend(best.filter(|best| best.1.1 >= LEAST_SLOPE * (2.0 / scale).sqrt()).map(
-                |(corner, (patch, slope))| {
+            self.held.extend(best.filter(|best| best.1 >= LEAST_SLOPE * (2.0 / scale).sqrt()).map(
+                |(corner, slope)| {
                     let middle = Vec2::from(corner.map(|at| (at + BLOCK / 2) as f32)) * scale;
-                    Marker { first, path: vec![middle], patch, slope, scale }
+                    Marker { first, path: vec![middle], patch: Block::at(view, corner), slope, scale }
                 },
             ));
         }
@@ -133,9 +134,6 @@ impl Markers {
         let markers = Vec::from_iter(self.held.iter().chain(&self.lost).filter(|marker| {
             !marker.is_soft() && marker.first < pictures.end && marker.first + marker.path.len() > pictures.start
         }));
-        let middle = |place: Region| {
-            Vec2::new(place.x as f32 + place.width as f32 / 2.0, place.y as f32 + place.height as f32 / 2.0)
-        };
         // Each part is a run of pictures through which the ground is known.
         let (mut parts, mut ground, mut marker) = (vec![Vec::new()], Vec2::ZERO, None::<&Marker>);
         for start in (0..track.stamps.len().saturating_sub(1)).step_by(RENEWED / 2) {
@@ -155,7 +153,8 @@ impl Markers {
             let gone = |at: usize| {
                 marker.and_then(|marker| Some(marker.at(track.first + at)? - marker.at(first)?)).unwrap_or_default()
             };
-            let points = (start..end).map(|at| (track.stamps[at].time, middle(track.places[at]), ground + gone(at)));
+            let points =
+                (start..end).map(|at| (track.stamps[at].time, track.places[at].middle().as_vec2(), ground + gone(at)));
             parts.last_mut().into_iter().zip([points]).for_each(|(part, points)| part.extend(points));
             ground += gone(end);
         }

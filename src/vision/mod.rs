@@ -4,6 +4,7 @@ mod activity;
 mod align;
 pub mod animations;
 pub mod art;
+mod block;
 mod cache;
 mod clips;
 mod follow;

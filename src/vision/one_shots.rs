@@ -2,12 +2,12 @@
 
 use super::activity::PLAIN;
 use super::align::{SMEAR, Turn};
+use super::grid;
 use super::index::Motion;
 use super::loops::Loop;
 use super::signatures::{Signatures, distance};
 use super::track::Track;
 use crate::base::{Millis, Region, median, quantile};
-use glam::UVec2;
 use rayon::prelude::*;
 use std::ops::Range;
 
@@ -128,19 +128,19 @@ fn off_at_best(track: &Track, picture: usize, homes: &[usize], reach: i32) -> f6
     let own = Vec::from_iter((0..width * height).filter(|&pixel| track.mask[pixel as usize] > 0.5));
     let own =
         Vec::from_iter(own.iter().step_by(own.len().div_ceil(PIXELS) | 1).map(|pixel| (pixel % width, pixel / width)));
-    let level = |picture: usize, x: i32, y: i32| {
-        track.cutouts[picture].bytes[(y.clamp(0, height - 1) * width + x.clamp(0, width - 1)) as usize]
+    // All shifts of one row lie side by side, so each pixel is held against a run of the picture's.
+    let (side, size) = (2 * reach as usize + 1, [width as usize, height as usize]);
+    let around = grid::cut(track.cutouts[picture].picture().planes[0], size, [-reach; 2], size.map(|own| own + side));
+    let least_for = |&home: &usize| {
+        let mut offs = vec![0u16; side * around.width];
+        for &(x, y) in &own {
+            let level = track.cutouts[home].bytes[(y * width + x) as usize];
+            let shifted = &around.values[y as usize * around.width + x as usize..];
+            offs.iter_mut().zip(shifted).for_each(|(off, seen)| *off += u16::from(seen.abs_diff(level)));
+        }
+        offs.chunks(around.width).flat_map(|row| &row[..side]).copied().min()
     };
-    let off = |home: usize, right: i32, down: i32| {
-        own.iter()
-            .map(|&(x, y)| u32::from(level(home, x, y).abs_diff(level(picture, x + right, y + down))))
-            .sum::<u32>()
-    };
-    let shifts = (-reach..=reach).flat_map(|right| (-reach..=reach).map(move |down| (right, down)));
-    let least = shifts
-        .flat_map(|(right, down)| homes.iter().take(HOMES / 4).map(move |&home| (home, right, down)))
-        .map(|(home, right, down)| off(home, right, down))
-        .min();
+    let least = homes.iter().take(HOMES / 4).filter_map(least_for).min();
     f64::from(least.unwrap_or(0)) / own.len().max(1) as f64
 }
 
@@ -216,7 +216,7 @@ fn amid_loops(track: &Track, signatures: &Signatures, mask: &[f32], loops: &[Loo
         let unseen = turns().filter(|&at| at <= inner.start).max().zip(turns().filter(|&at| at >= inner.end).min());
         let is_all_of_it = unseen.is_some_and(|(left, back)| {
             let longest = after.saturating_sub(left).max(back.saturating_sub(by));
-            let middle = |at: usize| UVec2::from(track.places[at].centre()).as_vec2();
+            let middle = |at: usize| track.places[at].middle().as_vec2();
             let due = |at: usize| middle(left).lerp(middle(back), (at - left) as f32 / (back - left) as f32);
             let keeps_near = |at: usize| middle(at).distance(due(at)) < PULLED * track.places[at].width as f32;
             (longest as f64) < hold + passing as f64 && (left..back).all(keeps_near)

@@ -53,13 +53,17 @@ impl Plays {
     pub fn add_transitions(
         &mut self,
         pictures: &[Planar],
-        first: usize,
+        ground_moves: &[bool],
         stamps: &[Stamp],
         place: Region,
         is_whole: bool,
     ) {
+        let first = ground_moves.len() - pictures.len();
         let stamps = &stamps[first..];
-        for (kind, ends) in transitions::find(pictures).into_iter().filter(|each| is_whole || each.0 == Kind::Fade) {
+        for (kind, ends) in transitions::find(pictures, &ground_moves[first..])
+            .into_iter()
+            .filter(|each| is_whole || each.0 == Kind::Fade)
+        {
             let change = |turn: Turn, step: u64| {
                 let [after, time] = [turn.after, turn.by].map(|at| stamps[at].time.tidied());
                 Change { after, time, step, run: 0, frame: Some((first + turn.at) as u64), pose: None }

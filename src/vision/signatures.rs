@@ -2,7 +2,7 @@
 
 use super::track::Track;
 use crate::base::Region;
-use crate::base::simd::vectorised;
+use crate::base::simd::squares_apart;
 use std::sync::Arc;
 
 /// A larger cutout is halved, which averages an encoder's noise away.
@@ -135,18 +135,9 @@ impl Signatures {
 }
 
 /// The sum of squares. No value counts for more than `cap`, so that whatever covers a part has little say.
+#[inline]
 pub fn distance(a: &[u8], b: &[u8], cap: u8) -> f32 {
-    vectorised(
-        #[inline(always)]
-        || {
-            let mut sum = 0i32;
-            for (a, b) in a.iter().zip(b) {
-                let apart = i32::from(i16::from(a.abs_diff(*b).min(cap)));
-                sum += apart * apart;
-            }
-            sum as f32
-        },
-    )
+    squares_apart(a, b, cap) as f32
 }
 
 #[cfg(test)]
@@ -155,10 +146,10 @@ mod tests {
 
     #[test]
     fn a_distance_is_the_sum_of_capped_squares_at_any_length() {
-        for length in [3, 64, 1001] {
+        for length in [3, 31, 64, 1001] {
             let [a, b] = [7, 13].map(|factor| Vec::from_iter((0..length).map(|nth: u32| (nth * factor) as u8)));
             let plain: u32 = a.iter().zip(&b).map(|(a, b)| u32::from(a.abs_diff(*b).min(90)).pow(2)).sum();
-            assert_eq!(distance(&a, &b, 90), plain as f32);
+            assert_eq!(crate::base::simd::same_as_its_plain_twin(|| distance(&a, &b, 90)), plain as f32);
         }
     }
 }

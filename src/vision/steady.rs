@@ -7,6 +7,7 @@ use super::grid::{self, Grid, View, resampled};
 use super::shot::Shot;
 use super::signatures::distance;
 use super::track::Track;
+use crate::base::simd::{bytes, summed};
 use crate::base::{Millis, Region};
 use crate::footage::picture::Planar;
 use crate::footage::timeline::Stamp;
@@ -189,6 +190,8 @@ struct Mean {
     /// One over the variance, and less for a cell that is seldom the subject's.
     precision: Vec<f32>,
     weights: Vec<f32>,
+    /// Both together, and nothing at the rim, where a value has no slope.
+    trust: Vec<f32>,
 }
 
 impl Steadier<'_> {
@@ -220,14 +223,10 @@ impl Steadier<'_> {
         for at in pictures {
             let cutout = &self.trail.cutouts[at];
             let off = ((cutout.middle - middles[at]) / cutout.step).round().as_ivec2();
-            for cell in (0..cutout.own.len()).filter(|&cell| cutout.own[cell]) {
-                let (x, y) = (
-                    (cell % width).wrapping_add_signed(off.x as isize),
-                    (cell / width).wrapping_add_signed(off.y as isize),
-                );
-                if x < width && y < height {
-                    counts[y * width + x] += 1.0;
-                }
+            let [from, to] = [-off.x, off.x].map(|x| (x.max(0) as usize).min(width));
+            for (y, own) in cutout.own.chunks(width).enumerate() {
+                let Some(row) = counts.chunks_mut(width).nth(y.wrapping_add_signed(off.y as isize)) else { continue };
+                row[to..].iter_mut().zip(&own[from..]).for_each(|(count, &own)| *count += f32::from(own));
             }
         }
         let plenty = OWN * counts.iter().copied().fold(1.0, f32::max);
@@ -236,46 +235,41 @@ impl Steadier<'_> {
 
     fn mean(&self, some: &[usize], middles: &[Vec2]) -> Mean {
         let seen: Vec<Vec<f32>> = some.par_iter().map(|&at| self.seen(at, middles[at])).collect();
-        let averaged = |of: &dyn Fn(usize, f32) -> f32| {
-            let mut sums = vec![0.0; seen[0].len()];
-            seen.iter().for_each(|levels| {
-                sums.iter_mut()
-                    .zip(levels)
-                    .enumerate()
-                    .for_each(|(value, (sum, &level))| *sum += of(value, level) / seen.len() as f32)
-            });
-            sums
+        let (mut levels, mut variances) = (vec![0.0; seen[0].len()], vec![0.0; seen[0].len()]);
+        let count = seen.len() as f32;
+        for seen in &seen {
+            levels.iter_mut().zip(seen).for_each(|(level, seen)| *level += seen / count);
+        }
+        for seen in &seen {
+            let offs = seen.iter().zip(&levels).map(|(seen, level)| seen - level);
+            variances.iter_mut().zip(offs).for_each(|(variance, off): (&mut f32, f32)| *variance += off * off / count);
+        }
+        let precision = Vec::from_iter(variances.iter().map(|variance| 1.0 / (variance + LEAST_NOISE * LEAST_NOISE)));
+        let owned = self.ownership(0..middles.len(), middles);
+        let weights = Vec::from_iter(owned.iter().map(|own| GROUND_WEIGHT + (1.0 - GROUND_WEIGHT) * own)).repeat(3);
+        let [width, height] = self.trail.cells;
+        let is_inner = |value: usize| {
+            (1..width - 1).contains(&(value % width)) && (1..height - 1).contains(&(value / width % height))
         };
-        let levels = averaged(&|_, level| level);
-        let precision = averaged(&|value, level| (level - levels[value]).powi(2))
-            .iter()
-            .map(|variance| 1.0 / (variance + LEAST_NOISE * LEAST_NOISE))
-            .collect();
-        let weights = self
-            .ownership(0..middles.len(), middles)
-            .iter()
-            .map(|own| GROUND_WEIGHT + (1.0 - GROUND_WEIGHT) * own)
-            .collect::<Vec<f32>>()
-            .repeat(3);
-        Mean { levels, precision, weights }
+        let trust =
+            (0..weights.len()).map(|value| weights[value] * precision[value] * f32::from(is_inner(value))).collect();
+        Mean { levels, precision, weights, trust }
     }
 
     /// Where the subject's middle is in one picture: downhill from the best of `guesses`, and then by Gauss and Newton.
     fn laid_on(&self, mean: &Mean, at: usize, guesses: &[Vec2]) -> Vec2 {
         let cutout = &self.trail.cutouts[at];
         let cost = |middle: Vec2| {
-            let seen = self.seen(at, middle);
-            let each = seen.iter().zip(&mean.levels).zip(mean.precision.iter().zip(&mean.weights));
-            let cost = each
-                .map(|((seen, level), (precision, weight))| {
-                    (((seen - level).powi(2) * precision).min(OUTLIER * OUTLIER) * weight * 16.0) as u32
-                })
-                .sum::<u32>();
-            (cost, middle)
+            let columns = [&self.seen(at, middle)[..], &mean.levels, &mean.precision, &mean.weights];
+            let [cost] = summed(columns, |[seen, level, precision, weight]| {
+                [((seen - level) * (seen - level) * precision).min(OUTLIER * OUTLIER) * weight]
+            });
+            ((16.0 * cost) as u32, middle)
         };
         let cheapest =
             |tried: &mut dyn Iterator<Item = (u32, Vec2)>| tried.min_by_key(|each| each.0).unwrap_or_default();
-        let mut best = cheapest(&mut guesses.iter().copied().map(cost));
+        let distinct = (0..guesses.len()).filter(|&nth| !guesses[..nth].contains(&guesses[nth]));
+        let mut best = cheapest(&mut distinct.map(|nth| cost(guesses[nth])));
         for _ in 0..4 {
             let next = cheapest(
                 &mut [Vec2::X, Vec2::NEG_X, Vec2::Y, Vec2::NEG_Y].iter().map(|way| cost(best.1 + way * cutout.step)),
@@ -289,27 +283,22 @@ impl Steadier<'_> {
     }
 
     fn refined(&self, mean: &Mean, levels: &[f32], at: usize, mut middle: Vec2) -> Vec2 {
-        let [width, height] = self.trail.cells;
+        let width = self.trail.cells[0];
         for _ in 0..3 {
-            let (seen, mut normal, mut pull) = (self.seen(at, middle), [1e-3, 0.0, 1e-3], Vec2::ZERO);
-            for row in (0..3 * height).filter(|row| (1..height - 1).contains(&(row % height))) {
-                for value in row * width + 1..(row + 1) * width - 1 {
-                    let both = |value: usize| seen[value] + levels[value];
-                    let slope =
-                        Vec2::new(both(value + 1) - both(value - 1), both(value + width) - both(value - width)) / 4.0;
-                    let error = levels[value] - seen[value];
-                    let weight = mean.weights[value] * mean.precision[value]
-                        / (1.0 + error * error * mean.precision[value] / OUTLIER);
-                    normal = [
-                        normal[0] + weight * slope.x * slope.x,
-                        normal[1] + weight * slope.x * slope.y,
-                        normal[2] + weight * slope.y * slope.y,
-                    ];
-                    pull += weight * error * slope;
-                }
-            }
-            let step = (Mat2::from_cols_array(&[normal[0], normal[1], normal[1], normal[2]]).inverse() * pull)
-                .clamp_length_max(0.5);
+            let seen = self.seen(at, middle);
+            let both = Vec::from_iter(seen.iter().zip(levels).map(|(seen, level)| (seen + level) / 4.0));
+            let [above, left, right, below] = [0, width - 1, width + 1, 2 * width].map(|ahead| &both[ahead..]);
+            let [seen, levels, precision, trust] =
+                [&seen, levels, &mean.precision, &mean.trust].map(|all| &all[width..]);
+            let columns = [below, above, left, right, seen, levels, precision, trust];
+            let [xx, xy, yy, x, y] = summed(columns, |[below, above, left, right, seen, level, precision, trust]| {
+                let (across, down, error) = (right - left, below - above, level - seen);
+                let weight = trust / (1.0 + error * error * precision * (1.0 / OUTLIER));
+                let (x, y) = (weight * across, weight * down);
+                [x * across, x * down, y * down, x * error, y * error]
+            });
+            let normal = Mat2::from_cols_array(&[xx + 1e-3, xy, xy, yy + 1e-3]);
+            let step = (normal.inverse() * Vec2::new(x, y)).clamp_length_max(0.5);
             middle += step * self.trail.cutouts[at].step;
             if step.length() < 0.03 {
                 break;
@@ -321,7 +310,7 @@ impl Steadier<'_> {
     /// The mean of all is blurred by the poses, so each is then laid more exactly on the mean of the few that are likest.
     fn laid_on_their_like(&self, mean: &Mean, some: &[usize], middles: &[Vec2]) -> Vec<Vec2> {
         let own =
-            |seen: &[f32]| Vec::from_iter(seen.iter().zip(&mean.weights).map(|(level, weight)| (level * weight) as u8));
+            |seen: &[f32]| bytes(&Vec::from_iter(seen.iter().zip(&mean.weights).map(|(level, weight)| level * weight)));
         let examples = Vec::from_iter(some.iter().map(|&at| self.seen(at, middles[at])).map(|seen| (own(&seen), seen)));
         let laid = |at: usize| {
             let row = own(&self.seen(at, middles[at]));
@@ -329,10 +318,8 @@ impl Steadier<'_> {
                 Vec::from_iter(examples.iter().map(|example| (distance(&row, &example.0, CAP) as u32, &example.1)));
             likest.sort_by_key(|each| each.0);
             likest.truncate(LIKEST);
-            let mut levels = vec![0.0; row.len()];
-            likest.iter().for_each(|each| {
-                levels.iter_mut().zip(each.1).for_each(|(sum, level)| *sum += level / likest.len() as f32)
-            });
+            let (mut levels, part) = (vec![0.0; row.len()], 1.0 / likest.len() as f32);
+            likest.iter().for_each(|each| levels.iter_mut().zip(each.1).for_each(|(sum, level)| *sum += level * part));
             self.refined(mean, &levels, at, middles[at])
         };
         (0..middles.len()).into_par_iter().map(laid).collect()
@@ -374,13 +361,7 @@ impl Steadier<'_> {
             });
             let place =
                 Region::from([from.x, from.y, (to.x - from.x).max(1.0), (to.y - from.y).max(1.0)].map(|at| at as u32));
-            (
-                place,
-                Planar {
-                    size: cells.map(|side| 2 * side as u32),
-                    bytes: levels.iter().map(|level| (level + 0.5) as u8).collect(),
-                },
-            )
+            (place, Planar { size: cells.map(|side| 2 * side as u32), bytes: bytes(&levels) })
         };
         let mask = (0..4 * own.len()).map(|pixel| own[pixel / (4 * cells[0]) * cells[0] + pixel % (2 * cells[0]) / 2]);
         let body =

@@ -4,7 +4,6 @@
 use super::index::{Cast, Lap, Motion, Stretch};
 use crate::base::{MOST, Millis, Region, share};
 use crate::timing::Change;
-use glam::DVec2;
 
 /// A subject that is lost is known again for this long, where it was heading.
 const LONGEST_ABSENCE: Millis = Millis(2500.0);
@@ -141,13 +140,12 @@ fn shared(a: Region, b: Region) -> f64 {
 
 /// Whether `later` starts about where `earlier` was heading.
 fn leads_to(earlier: &Stretch, later: &Stretch) -> bool {
-    let middle = |place: Region| DVec2::from(place.centre().map(f64::from));
     // Its very last change may be its vanishing.
     let last = earlier.changes.len().saturating_sub(2);
     let first = earlier.changes.partition_point(|change| change.time < earlier.changes[last].time - HEADING);
     let ([since, until], place) = ([first, last].map(|nth| earlier.changes[nth].time), earlier.places[last]);
     let way =
-        (middle(place) - middle(earlier.places[first])) * ((later.start() - until).0 / (until - since).0.max(1.0));
-    (middle(place) + way).distance(middle(later.places[0]))
+        (place.middle() - earlier.places[first].middle()) * ((later.start() - until).0 / (until - since).0.max(1.0));
+    (place.middle() + way).distance(later.places[0].middle())
         < 0.5 * f64::from(place.width.max(place.height)) + TOGETHER * way.length()
 }

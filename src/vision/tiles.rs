@@ -27,7 +27,6 @@ pub struct Tile {
     versions: Vec<(u32, Pixels)>,
     /// The pictures in which it was active, and by how many levels.
     pub events: Vec<(u32, u8)>,
-    watched_until: usize,
 }
 
 pub struct Tiles {
@@ -41,28 +40,42 @@ pub struct Tiles {
     first_picture: Planar,
     /// The luma of each tile, in a view, as it was when it was last active.
     at_rest: Grid,
+    /// For each tile, the last picture that it is kept for, and its latest version. These are read for every picture, so they lie
+    /// together.
+    watched_until: Vec<usize>,
+    latest: Vec<Pixels>,
 }
 
-/// For each row of a tile: where it starts in a picture of `size` and in the tile, and how long it is.
-fn rows(size: [u32; 2], tile: usize) -> impl Iterator<Item = (usize, usize, usize)> {
-    let [width, height] = size.map(|side| side as usize);
-    let (columns, half) = (width.div_ceil(SIDE), [width, height].map(|side| side.div_ceil(2)));
-    let colour = |nth: usize| (width * height + nth * half[0] * half[1], half, TILE, SIDE * SIDE + nth * TILE * TILE);
-    [(0, [width, height], SIDE, 0), colour(0), colour(1)].into_iter().flat_map(
-        move |(start, [width, height], side, own)| {
-            let (x, top) = (tile % columns * side, tile / columns * side);
-            (top..height.min(top + side))
-                .map(move |y| (start + y * width + x, own + (y - top) * side, side.min(width - x)))
-        },
-    )
+/// Tells `take` where each row of a tile starts in a picture of `size` and in the tile, and how long it is.
+#[inline(always)]
+fn each_row([width, height]: [u32; 2], tile: usize, mut take: impl FnMut(usize, usize, usize)) {
+    let columns = width.div_ceil(SIDE as u32);
+    let (column, row) = ((tile as u32 % columns) as usize, (tile as u32 / columns) as usize);
+    let (whole, half) = ([width as usize, height as usize], [width.div_ceil(2) as usize, height.div_ceil(2) as usize]);
+    let (mut start, mut own) = (0, 0);
+    for ([width, height], side) in [(whole, SIDE), (half, TILE), (half, TILE)] {
+        let (x, top) = (column * side, row * side);
+        for y in 0..side.min(height - top) {
+            take(start + (top + y) * width + x, own + y * side, side.min(width - x));
+        }
+        (start, own) = (start + width * height, own + side * side);
+    }
 }
 
 fn pixels(picture: &Planar, tile: usize) -> Pixels {
     let mut pixels = [0; BYTES];
-    for (from, to, length) in rows(picture.size, tile) {
-        pixels[to..to + length].copy_from_slice(&picture.bytes[from..from + length]);
-    }
+    each_row(picture.size, tile, |from, to, length| copy(&mut pixels[to..], &picture.bytes[from..], length));
     pixels
+}
+
+/// A copy of a length that is known beforehand is one move, and any other is a call.
+#[inline(always)]
+fn copy(to: &mut [u8], from: &[u8], length: usize) {
+    match length {
+        SIDE => to[..SIDE].copy_from_slice(&from[..SIDE]),
+        TILE => to[..TILE].copy_from_slice(&from[..TILE]),
+        _ => to.iter_mut().zip(from).take(length).for_each(|(to, from)| *to = *from),
+    }
 }
 
 impl Tile {
@@ -103,6 +116,8 @@ impl Tiles {
             first: shot.number,
             first_picture: shot.picture.clone(),
             at_rest: shot.view[0].clone(),
+            watched_until: vec![0; size[0] * size[1]],
+            latest: vec![[0; BYTES]; size[0] * size[1]],
         }
     }
 
@@ -117,22 +132,25 @@ impl Tiles {
             self.all[tile].events.push((now as u32, level));
             let until = now + (WATCHED * self.all[tile].events.len()).min(LONGEST_WATCH);
             for near in around(tile, self.size, 1) {
-                let own = &mut self.all[near];
-                if own.watched_until < now {
-                    own.versions.push((now as u32 - 1, pixels(&before.picture, near)));
-                    self.bytes += BYTES;
+                if self.watched_until[near] < now {
+                    self.keep(near, now - 1, pixels(&before.picture, near));
                 }
-                own.watched_until = own.watched_until.max(until);
+                self.watched_until[near] = self.watched_until[near].max(until);
             }
         }
-        for (tile, own) in self.all.iter_mut().enumerate().filter(|each| each.1.watched_until >= now) {
-            let new = pixels(&shot.picture, tile);
+        for tile in 0..self.all.len() {
+            let new = (self.watched_until[tile] >= now).then(|| pixels(&shot.picture, tile));
             // Half a level is only rounding.
-            if own.versions.last().is_none_or(|last| distance(&last.1, &new, u8::MAX) > BYTES as f32 / 4.0) {
-                own.versions.push((now as u32, new));
-                self.bytes += BYTES;
+            if let Some(new) = new.filter(|new| distance(&self.latest[tile], new, u8::MAX) > BYTES as f32 / 4.0) {
+                self.keep(tile, now, new);
             }
         }
+    }
+
+    fn keep(&mut self, tile: usize, picture: usize, pixels: Pixels) {
+        self.all[tile].versions.push((picture as u32, pixels));
+        self.latest[tile] = pixels;
+        self.bytes += BYTES;
     }
 
     /// How active each tile is. An encoder lets a faint change in by a level at a time, so that is added up.
@@ -202,9 +220,7 @@ impl Tiles {
         let mut track = Track { first: self.first, ground_moves: self.ground_moves.clone(), ..Track::default() };
         for (changed, &stamp) in changed.iter().zip(&self.stamps) {
             for &(nth, pixels) in changed {
-                for (to, from, length) in rows(canvas.size, nth) {
-                    canvas.bytes[to..to + length].copy_from_slice(&pixels[from..from + length]);
-                }
+                each_row(canvas.size, nth, |to, from, length| copy(&mut canvas.bytes[to..], &pixels[from..], length));
             }
             match changed.is_empty() && !track.stamps.is_empty() {
                 true => track.repeat(stamp),

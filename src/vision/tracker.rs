@@ -141,8 +141,7 @@ impl Tracker {
 
     fn read_standing(&mut self) {
         let (reduced, place) = (std::mem::take(&mut self.reduced), Region::whole(self.size));
-        let first = self.ground_moves.len() - reduced.len();
-        self.builder.plays.add_transitions(&reduced, first, &self.stamps, place, self.is_whole);
+        self.builder.plays.add_transitions(&reduced, &self.ground_moves, &self.stamps, place, self.is_whole);
         let read = |this: &mut Self, tracks: Vec<(Track, bool)>| {
             let numbered = tracks.into_iter().map(|(track, is_doubtful)| {
                 let (first, last) =

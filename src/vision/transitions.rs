@@ -26,8 +26,8 @@ pub fn reduced(picture: &Planar) -> Planar {
     picture.picture().crop(whole, whole.scale_within(CELLS))
 }
 
-/// In order. A cut is a wipe of one change.
-pub fn find(pictures: &[Planar]) -> Vec<Transition> {
+/// In order. A cut is a wipe of one change. `ground_moves` is for each picture.
+pub fn find(pictures: &[Planar], ground_moves: &[bool]) -> Vec<Transition> {
     let bytes = Vec::from_iter(pictures.iter().map(|picture| picture.bytes.clone()));
     // A fade changes how bright the cells are, which scrolling does not. It only changes which is which.
     let tones = Vec::from_iter(pictures.iter().map(|picture| {
@@ -62,6 +62,10 @@ pub fn find(pictures: &[Planar]) -> Vec<Transition> {
                 > before[cell].abs_diff(after[cell]) / 8
         };
         let kind = if share(changed.map(is_between)) > Some(0.5) { Kind::Fade } else { Kind::Wipe };
+        // A pan over soft ground goes straight from one picture to another too.
+        if kind == Kind::Fade && ground_moves[ends[0].after] && !is_flat(ends[0].after) && !is_flat(ends[1].by) {
+            continue;
+        }
         let is_apart = |(_, known): &Transition| known[1].at < ends[0].at || ends[1].at < known[0].at;
         found.extend(found.iter().all(is_apart).then_some((kind, ends)));
     }

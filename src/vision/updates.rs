@@ -3,6 +3,7 @@
 //! Each tile's step is held against that tile's own steps just before and after. So there is no threshold, and what
 //! moves on every picture, such as a gauge, has no say.
 
+use crate::base::simd::vectorised;
 use crate::base::{Millis, Region};
 use crate::footage::picture::{Picture, Plane};
 use crate::footage::timeline::Stamp;
@@ -163,11 +164,25 @@ impl Differences {
 
 /// The sum of two rows of each cell.
 fn reduce<const SCALE: usize>(luma: Plane, region: Region, cells: &mut Vec<u16>) {
-    cells.clear();
-    for top in (region.y as usize..region.bottom() as usize).step_by(SCALE) {
-        let [upper, lower] = [SCALE / 4, SCALE * 3 / 4]
-            .map(|down| luma.row(top + down, region.x as usize..region.right() as usize).as_chunks::<SCALE>().0);
-        let sum = |pixels: &[u8; SCALE]| pixels.iter().map(|&level| u16::from(level)).sum::<u16>();
-        cells.extend(upper.iter().zip(lower).map(|(upper, lower)| sum(upper) + sum(lower)));
-    }
+    let across = region.width as usize / SCALE;
+    cells.resize(across * (region.height as usize / SCALE), 0);
+    // Two pixels are read as one number, so that they go through one lane.
+    let sum = |pixels: &[u8; SCALE]| {
+        let (pairs, odd) = pixels.as_chunks::<2>();
+        let pairs = pairs.iter().map(|&pair| u16::from_le_bytes(pair));
+        pairs.fold(odd.first().map_or(0, |&level| u16::from(level)), |sum, pair| sum + (pair & 255) + (pair >> 8))
+    };
+    vectorised(
+        #[inline(always)]
+        || {
+            for (nth, cells) in cells.chunks_mut(across).enumerate() {
+                let (top, columns) = (region.y as usize + nth * SCALE, region.x as usize..region.right() as usize);
+                let upper = luma.row(top + SCALE / 4, columns.clone()).as_chunks::<SCALE>().0;
+                let lower = luma.row(top + SCALE * 3 / 4, columns).as_chunks::<SCALE>().0;
+                for (cell, (upper, lower)) in cells.iter_mut().zip(upper.iter().zip(lower)) {
+                    *cell = sum(upper) + sum(lower);
+                }
+            }
+        },
+    );
 }

@@ -61,7 +61,7 @@ fn size_of(found: &RecordingFindings) -> [u32; 2] {
 }
 
 fn share_of(found: &RecordingFindings, region: Region) -> DVec2 {
-    DVec2::from(region.centre().map(f64::from)) / DVec2::from(size_of(found).map(f64::from))
+    region.middle() / DVec2::from(size_of(found).map(f64::from))
 }
 
 /// The port's time to cover the same ground, over the original's: for the first subject of each side if those are `one`, or

@@ -4,6 +4,7 @@
 //! whatever passes over count for nothing, and need no threshold.
 
 use super::length::Frames;
+use crate::base::simd::summed;
 use crate::vision::align::SMEAR;
 use crate::vision::signatures::Signatures;
 use std::ops::Range;
@@ -85,12 +86,12 @@ impl Pose {
 
     /// How far it is to `other`. Fourth powers let a blink count nearly as much as a step of the whole sprite.
     pub fn step_to(&self, other: &Self) -> f32 {
-        let [[ours, our_other], [theirs, their_other]] = [self, other].map(Self::halves);
-        let mut sum = 0.0;
-        for value in 0..ours.len() {
-            let agreed = (ours[value] - theirs[value]) * (our_other[value] - their_other[value]);
-            sum += agreed * agreed.abs();
-        }
+        let [a, b, c, d] = [self.counts[0], self.counts[1], other.counts[0], other.counts[1]].map(f32::recip);
+        let columns = [&self.sums[0][..], &self.sums[1], &other.sums[0], &other.sums[1]];
+        let [sum] = summed(columns, |[ours, our_other, theirs, their_other]| {
+            let agreed = (ours * a - theirs * c) * (our_other * b - their_other * d);
+            [agreed * agreed.abs()]
+        });
         sum.max(0.0).sqrt().sqrt()
     }
 }
