@@ -8,7 +8,7 @@ use super::sliding;
 use super::tiles::{Tile, Tiles};
 use crate::base::{MOST, Region, mean, median, share};
 use rayon::prelude::*;
-use std::cmp::Reverse;
+use std::cmp::{Ordering, Reverse};
 
 /// So many tiles are tried as the seed of a loop, and so many places that move without one are looked at.
 const MOST_SEEDS: usize = 96;
@@ -36,9 +36,9 @@ pub struct Group {
 
 /// Those that loop, the plainest first, and then a few places that only move.
 pub fn subjects(tiles: &Tiles) -> Vec<Group> {
-    let promises: Vec<f32> = tiles.all.par_iter().map(promise).collect();
-    let mut seeds = Vec::from_iter((0..promises.len()).filter(|&tile| promises[tile] > 0.0));
-    seeds.sort_by(|&a, &b| promises[b].total_cmp(&promises[a]));
+    let promises: Vec<[f32; 2]> = tiles.all.par_iter().map(promise).collect();
+    let mut seeds = Vec::from_iter((0..promises.len()).filter(|&tile| promises[tile] > [0.0; 2]));
+    seeds.sort_by(|&a, &b| promises[b].partial_cmp(&promises[a]).unwrap_or(Ordering::Equal));
     let (mut subjects, mut is_taken, mut tries) = (Vec::new(), vec![false; promises.len()], 0);
     let mut is_tried = is_taken.clone();
     for seed in seeds {
@@ -76,21 +76,28 @@ pub fn subjects(tiles: &Tiles) -> Vec<Group> {
     subjects
 }
 
-/// How plainly a few of a tile's changes come again. This is a cheap sign of a loop.
-fn promise(tile: &Tile) -> f32 {
+/// How plainly a few of a tile's changes come again, which is a cheap sign of a loop. First as steps from the picture before;
+/// and failing that from the change before, since an encoder lets a faint one in by degrees.
+fn promise(tile: &Tile) -> [f32; 2] {
     const TRIED: usize = 6;
     if tile.events.len() < 4 {
-        return 0.0;
+        return [0.0; 2];
     }
     let changes = Vec::from_iter(tile.changes());
-    let again = |&at: &usize| {
-        let step = tile.apart(at - 1, at);
-        let others = changes.iter().filter(|other| other.abs_diff(at) > 2).take(SAMPLE);
-        let misfits = others.map(|&other| tile.apart(at, other) + tile.apart(at - 1, other - 1));
-        f64::from((step - misfits.fold(step, f32::min)).sqrt())
+    let coming_again = |steps: Vec<[usize; 2]>| {
+        let again = |&[from, to]: &[usize; 2]| {
+            let step = tile.apart(from, to);
+            let others = steps.iter().filter(|other| other[1].abs_diff(to) > 2).take(SAMPLE);
+            let misfits = others.map(|other| tile.apart(to, other[1]) + tile.apart(from, other[0]));
+            f64::from((step - misfits.fold(step, f32::min)).sqrt())
+        };
+        let some = steps.iter().step_by(changes.len().div_ceil(TRIED));
+        mean(some.map(again)).unwrap_or(0.0) as f32 * (changes.len().min(3 * TRIED) as f32).sqrt()
     };
-    let some = changes.iter().step_by(changes.len().div_ceil(TRIED));
-    mean(some.map(again)).unwrap_or(0.0) as f32 * (changes.len().min(3 * TRIED) as f32).sqrt()
+    match coming_again(changes.iter().map(|&at| [at - 1, at]).collect()) {
+        0.0 => [0.0, coming_again(changes.windows(2).map(|pair| [pair[0], pair[1]]).collect())],
+        promise => [promise, 0.0],
+    }
 }
 
 /// The tiles that touch `seed` and have its loop, or a part of it that changes only when they do.

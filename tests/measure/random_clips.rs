@@ -85,7 +85,7 @@ fn assert_answered_and_never_wrong(name: &str, make: fn(&mut Random) -> Scene, m
 #[test]
 #[ignore = "takes minutes; make accuracy runs it"]
 fn random_clips_of_a_sprite_that_stands_never_mislead() {
-    assert_answered_and_never_wrong("A sprite that stands", still, 15);
+    assert_answered_and_never_wrong("A sprite that stands", still, 10);
 }
 
 #[test]
@@ -107,7 +107,17 @@ fn the_first_few_clips_of_a_sprite_that_moves_are_all_answered() {
 
 #[test]
 fn poses_too_faint_to_see_one_by_one_are_counted_by_their_beat() {
-    assert_answered(&[7009, 7026, 7065, 7067], still);
+    assert_answered(&[7009, 7014, 7021, 7026, 7045, 7065, 7067, 7070], still);
+}
+
+#[test]
+fn a_faint_loop_is_timed_though_the_encoder_lets_it_in_by_degrees_or_on_keyframes() {
+    assert_answered(&[7015, 7027, 7072], still);
+}
+
+#[test]
+fn the_sidebands_of_a_torn_beat_are_not_counted_in_its_place() {
+    assert_none_misleads(&[285, 394, 1125, 1135, 1163, 1225]);
 }
 
 #[test]
@@ -117,7 +127,7 @@ fn the_beat_overrules_poses_that_are_only_tears_or_an_encoder_s_half_steps() {
 
 #[test]
 fn a_beat_that_may_be_its_own_alias_counts_nothing() {
-    assert_none_misleads(&[78, 98, 7021, 7073]);
+    assert_none_misleads(&[78, 98, 7073]);
 }
 
 #[track_caller]

@@ -100,7 +100,9 @@ fn read(material: &Material, varying: &Signatures, recurrence: &Recurrence) -> O
         }
     }
     if let Some((beat, poses)) = beat::find(&fold, recurrence, seen) {
-        if learnt.as_ref().is_some_and(|learnt| learnt.motion == Motion::Loop && learnt.poses.len() == poses.len()) {
+        // Faint poses are let in late or early, which only the beat shows.
+        let agrees = |learnt: &Loop| learnt.motion == Motion::Loop && learnt.poses.len() == poses.len();
+        if learnt.as_ref().is_some_and(agrees) && !fold.is_faint() {
             return learnt;
         }
         let mut reading = Reading::new(&fold, poses);

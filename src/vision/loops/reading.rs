@@ -299,7 +299,17 @@ impl<'a> Reading<'a> {
     pub fn is_the_encoder_s(&self) -> bool {
         let playing: usize = self.runs.iter().map(|run| run[run.len() - 1].at - run[0].at).sum();
         let is_brief = 2 * playing < self.is_clear.len() && playing < FOLDED;
-        self.fold.is_faint() && (is_brief || (0..self.poses.len()).any(|place| self.comes_on_keyframes(place)))
+        let Fold { material, length, .. } = self.fold;
+        let keys = Vec::from_iter(
+            material.track.stamps.iter().filter(|stamp| stamp.key).map(|stamp| stamp.time / material.frame),
+        );
+        // A loop of nearly the keyframes' spacing meets them in one pose for a while, but slips against them.
+        let slips = median(keys.windows(2).map(|pair| pair[1] - pair[0])).is_some_and(|spacing| {
+            let (short, long) = (spacing.min(*length), spacing.max(*length));
+            (long / (long / short).round() - short).abs() > 1.0
+        });
+        let is_keyed = !slips && (0..self.poses.len()).any(|place| self.comes_on_keyframes(place));
+        self.fold.is_faint() && (is_brief || is_keyed)
     }
 }
 
