@@ -2,8 +2,10 @@
 
 use crate::harness::*;
 use crate::support::chain::Game;
-use crate::support::encode::{H264, convert};
+use crate::support::encode::{H264, convert, film};
+use crate::support::random::Random;
 use crate::support::scene::{Scene, Sprite};
+use image::{GrayImage, Rgb, RgbImage, imageops};
 
 const DOOM: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/recordings/doom-play/play.mp4");
 
@@ -46,6 +48,36 @@ fn each_place_where_a_port_gains_or_loses_time_is_named_and_pictured() {
     assert!(desk.stdout("analyze capture.toml --out report").contains("refuted"));
     assert_eq!(String::from_utf8(desk.read("report/drift.svg")).unwrap().matches("<image ").count(), 4);
     assert!(String::from_utf8(desk.read("report/index.html")).unwrap().contains("tickfit comparison"));
+}
+
+/// Films soft ground, which by each time has gone `way` pixels.
+fn pan(desk: &Desk, name: &str, seconds: f64, way: impl Fn(f64) -> f64) {
+    let mut random = Random::new(1);
+    let knots = GrayImage::from_fn(1000, 6, |_, _| [random.whole(30, 220) as u8].into());
+    film(&desk.path(name), 60.0, seconds, H264, |seconds| {
+        let gone = way(seconds) as f32;
+        let level = |x: f32, y: f32| imageops::interpolate_bilinear(&knots, (x + gone) / 12.0, y / 12.0).unwrap()[0];
+        RgbImage::from_fn(96, 54, |x, y| Rgb([level(x as f32, y as f32); 3]))
+    });
+}
+
+#[test]
+fn a_long_pan_that_starts_a_little_later_is_not_taken_for_one_that_is_cropped_and_drifts() {
+    let desk = Desk::new();
+    let way = |seconds: f64| 50.0 * seconds.min(200.0) + 10.0 * (seconds - 200.0).max(0.0);
+    pan(&desk, "original.mp4", 240.0, way);
+    pan(&desk, "port.mp4", 240.0, |seconds| way(seconds + 0.1));
+    let scene = &desk.json("compare original.mp4 port.mp4")["scene"];
+    assert_brackets(&scene["drift_ms"], 0.0);
+    assert!(list(&scene["departures"]).is_empty(), "{scene}");
+}
+
+#[test]
+fn a_pan_over_soft_ground_that_keeps_halting_is_no_fade() {
+    let desk = Desk::new();
+    pan(&desk, "pan.mp4", 30.0, |seconds| 45.0 * (seconds + (3.0 * seconds).sin() / 3.0));
+    let plays = &desk.analyze("pan.mp4")["recordings"][0]["one_shots"];
+    assert!(list(plays).is_empty(), "{plays}");
 }
 
 #[test]

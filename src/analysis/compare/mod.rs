@@ -174,7 +174,7 @@ impl Comparison {
 
     /// Each measure, or why there is none.
     pub fn about(&self) -> String {
-        let sentences = Vec::from_iter(self.measures().iter().map(|&(what, ratio)| wording::takes(what, ratio) + "."));
+        let sentences = Vec::from_iter(self.measures().chunk_by(|a, b| a.0 == b.0).flat_map(wording::of_one_kind));
         self.of_loops.ratio.as_ref().err().filter(|_| sentences.is_empty()).cloned().unwrap_or(sentences.join(" "))
     }
 

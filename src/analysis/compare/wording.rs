@@ -126,6 +126,16 @@ pub fn takes(what: &str, ratio: Bounds) -> String {
     )
 }
 
+/// A sentence for each of the first few, and those that differ come first.
+pub fn of_one_kind(measures: &[(&str, Bounds)]) -> Vec<String> {
+    let mut named = measures.to_vec();
+    named.sort_by_key(|measure| measure.1.contains(1.0));
+    let rest = named.split_off(named.len().min(MOST_NAMED));
+    let differing = rest.iter().filter(|measure| !measure.1.contains(1.0)).count();
+    let more = (!rest.is_empty()).then(|| format!("Of {} more like that, {differing} differ.", rest.len()));
+    named.into_iter().map(|(what, ratio)| takes(what, ratio) + ".").chain(more).collect()
+}
+
 pub fn departures(scene: &Scene) -> String {
     let (loses, gains) =
         [1.0, -1.0].map(|sign| scene.departures.iter().any(|departure| sign * departure.behind.estimate > 0.0)).into();

@@ -1,5 +1,6 @@
 //! How one recording's picture lies on another's, though it is cropped, stretched or zoomed.
 
+use crate::base::simd::summed;
 use crate::vision::overview::{CELLS, Overview};
 use glam::Vec2;
 use rayon::prelude::*;
@@ -43,7 +44,7 @@ impl Sampler {
 }
 
 fn correlation(a: &[f32], b: &[f32]) -> f32 {
-    a.iter().zip(b).map(|(a, b)| a * b).sum()
+    summed([a, b], |[a, b]| [a * b])[0]
 }
 
 impl Framing {
@@ -51,19 +52,23 @@ impl Framing {
         let probes = Vec::from_iter(
             (0..PROBES).map(|nth| original.picture((2 * nth + 1) * original.times.len() / (2 * PROBES))),
         );
-        let searched = Vec::from_iter(
-            (0..port.times.len()).step_by(port.times.len().div_ceil(SEARCHED)).map(|nth| port.picture(nth)),
-        );
+        let stride = port.times.len().div_ceil(SEARCHED);
+        let searched = Vec::from_iter((0..port.times.len()).step_by(stride));
         let mut best = Self { zoom: Vec2::ONE, offset: Vec2::ZERO, likeness: 0.0 };
         // Which pictures are the same depends on the framing, and the framing on those.
         for round in 0..3 {
             let [ours, theirs] = best.samplers();
-            let structures: Vec<_> = searched.par_iter().map(|picture| theirs.structure(picture)).collect();
+            let structures: Vec<_> = searched.par_iter().map(|&nth| theirs.structure(port.picture(nth))).collect();
             let likest = |probe: &&[u8]| {
                 let own = ours.structure(probe);
-                let each =
-                    structures.iter().zip(&searched).map(|(other, &picture)| (correlation(&own, other), picture));
-                each.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(searched[0], |best| best.1)
+                let best = |each: &mut dyn Iterator<Item = (f32, usize)>| {
+                    each.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(0, |best| best.1)
+                };
+                let rough =
+                    best(&mut structures.iter().zip(&searched).map(|(other, &nth)| (correlation(&own, other), nth)));
+                // Under a pan, a twin that is a little late would pass for a picture that is shifted.
+                let near = (rough + 1).saturating_sub(stride)..(rough + stride).min(port.times.len());
+                port.picture(best(&mut near.map(|nth| (correlation(&own, &theirs.structure(port.picture(nth))), nth))))
             };
             let twins = Vec::from_iter(probes.iter().map(likest));
             let judged = |zoom: Vec2, offset: Vec2| {
