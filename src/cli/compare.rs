@@ -65,7 +65,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
 
     let flags = ROLES.iter().zip(settings).flat_map(|(role, settings)| settings.words(&format!("{role}-")));
     let given = paths.into_iter().take(1 + usize::from(args.port.is_some()));
-    let command = format!("tickfit compare {}", Vec::from_iter(given.map(posting::shell_name).chain(flags)).join(" "));
+    let command = crate::report::compare_command(given.map(posting::shell_name).chain(flags));
     posting::redact(&mut [], std::slice::from_mut(&mut comparison), args.reporting.whole_frames);
     args.reporting.write(report_name(paths), &paths, |folder| Compared::new(&comparison).write(folder, &command))?;
     args.video.iter().try_for_each(|path| video::write(path, &comparison))?;

@@ -55,15 +55,12 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let cells = table::cells(&args.period, &args.ticks, args.fps);
     let seconds: Vec<_> =
         args.ticks.iter().map(|&ticks| conditions.length(&rivals, ticks).map(plan::whole_seconds)).collect();
-    // Otherwise the analysis allows for a timer that resets on any display, which this plan does not.
-    let told = format!(" Analyse it with --render-fps {}.", text::rate(args.render_fps));
-    let advice = conditions.advice(&rivals)
-        + if conditions.may_reset && conditions.cheapest(&rivals).is_some() { &told } else { "" };
+    let (cheapest, advice) = conditions.advice(&rivals);
 
     print(&if args.format.json {
         let lengths =
             args.ticks.iter().zip(seconds).map(|(ticks, seconds)| json!({"ticks": ticks, "seconds": seconds}));
-        let (lengths, cheapest) = (lengths.collect::<Vec<_>>(), conditions.cheapest(&rivals));
+        let lengths = Vec::from_iter(lengths);
         format!("{:#}\n", json!({"table": cells, "lengths": lengths, "cheapest": cheapest, "advice": advice}))
     } else {
         format!("{}\n{advice}\n", tables(&args, &cells, &seconds))

@@ -105,7 +105,11 @@ struct Change {
 }
 
 pub fn result(findings: &Findings) -> String {
-    document(&json!(Document {
+    document(&value(findings))
+}
+
+pub fn value(findings: &Findings) -> Value {
+    json!(Document {
         format: FORMAT,
         version: VERSION,
         title: &findings.title,
@@ -115,7 +119,7 @@ pub fn result(findings: &Findings) -> String {
         remarks: no_period::remarks(findings),
         claims: findings.claims.iter().map(claim).collect(),
         recordings: findings.recordings.iter().map(recording).collect(),
-    }))
+    })
 }
 
 pub fn claim(claim: &Judgement) -> Claim<'_> {

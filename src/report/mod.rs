@@ -18,7 +18,7 @@ pub mod summary;
 pub mod video;
 pub mod wording;
 
-pub use names::command;
+pub use names::{command, compare_command};
 
 use crate::analysis::compare::Comparison;
 use crate::analysis::findings::Findings;

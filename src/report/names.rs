@@ -18,3 +18,7 @@ pub fn script(own: &str) -> String {
 pub fn command(words: &[String]) -> String {
     format!("tickfit analyze {}", words.join(" "))
 }
+
+pub fn compare_command(words: impl Iterator<Item = String>) -> String {
+    format!("tickfit compare {}", Vec::from_iter(words).join(" "))
+}

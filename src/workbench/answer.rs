@@ -8,7 +8,6 @@ use crate::analysis::{self, once};
 use crate::base::{Millis, Rate, Result, text};
 use crate::job::recording::Recording;
 use crate::job::settings::Settings;
-use crate::report::comparison::Compared;
 use crate::report::{case, json as result, motion, no_period, picture, wording};
 use serde_json::{Value, json};
 
@@ -26,7 +25,7 @@ pub fn to_question(session: &Session, question: &Question) -> Result<Value> {
     let remarks = [wording::warnings(&findings), no_period::remarks(&findings)].concat();
     let words = [vec![question::shell_path(session, question.clip)?], question.flags(&found.recording)].concat();
     Ok(json!({
-        "result": serde_json::from_str::<Value>(&result::result(&findings)).unwrap_or_default(),
+        "result": result::value(&findings),
         "label": answer.label,
         "interval": answer.interval,
         "about": answer.about,
@@ -35,7 +34,7 @@ pub fn to_question(session: &Session, question: &Question) -> Result<Value> {
         "poses": Vec::from_iter(poses.map(picture::data_url)),
         "subjects": subjects(found),
         "drifts": Vec::from_iter(drifts),
-        "times": *found.times,
+        "times": (found.times.len() > question.known_times).then_some(&*found.times),
         "command": crate::report::command(&words),
     }))
 }
@@ -75,12 +74,11 @@ pub fn to_comparison(session: &Session, sides: &[Question; 2]) -> Result<Value> 
     let (comparison, flags) = compared(session, sides)?;
     let paths = [question::shell_path(session, sides[0].clip)?, question::shell_path(session, sides[1].clip)?];
     Ok(json!({
-        "result": serde_json::from_str::<Value>(&Compared::new(&comparison).json()).unwrap_or_default(),
         "headline": comparison.headline(),
         "about": comparison.about(),
         "remarks": comparison.remarks(),
         "moments": comparison.moments(),
-        "command": format!("tickfit compare {}", [&paths[..], &flags].concat().join(" ")),
+        "command": crate::report::compare_command(paths.into_iter().chain(flags)),
     }))
 }
 

@@ -127,8 +127,7 @@ pub fn report(session: &Session, questions: &[Question]) -> Result<String> {
                 .ok_or_else(|| Error::bad_option("a report is of one clip or of two", "load the page again"))?;
             let (mut comparison, flags) = answer::compared(session, sides)?;
             posting::redact(&mut [], std::slice::from_mut(&mut comparison), false);
-            Compared::new(&comparison)
-                .write(&folder()?, &format!("tickfit compare {}", Vec::from_iter(names.chain(flags)).join(" ")))?;
+            Compared::new(&comparison).write(&folder()?, &report::compare_command(names.chain(flags)))?;
         }
     }
     Ok(format!("The report is {}.", folder()?.join("index.html").display()))

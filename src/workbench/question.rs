@@ -34,6 +34,9 @@ pub struct Question {
     art: Option<usize>,
     /// Each a key of capture.toml, and what was typed.
     pub claims: Vec<(String, String)>,
+    /// Of how many pictures the page has the times already.
+    #[serde(default)]
+    pub known_times: usize,
 }
 
 fn mistyped(what: &str) -> impl Fn(String) -> Error {

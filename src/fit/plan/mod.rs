@@ -53,14 +53,14 @@ impl Conditions {
     }
 
     /// The whole number of ticks that needs the shortest recording.
-    pub fn cheapest(self, periods: &[Millis]) -> Option<Experiment> {
+    fn cheapest(self, periods: &[Millis]) -> Option<Experiment> {
         let lengths = (1..=MOST_TICKS).filter_map(|ticks| Some((ticks, self.length(periods, ticks.into())?)));
         let (ticks, length) = lengths.min_by(|a, b| a.1.0.total_cmp(&b.1.0))?;
         Some(Experiment { ticks, seconds: whole_seconds(length) })
     }
 
-    /// One sentence on the cheapest experiment, and on a cheaper one if the timer is known not to reset.
-    pub fn advice(self, periods: &[Millis]) -> String {
+    /// The cheapest experiment, and a few words on it and on a cheaper one if the timer is known not to reset.
+    pub fn advice(self, periods: &[Millis]) -> (Option<Experiment>, String) {
         let names = text::list(&periods.iter().map(|&period| text::millis(period)).collect::<Vec<_>>(), "and");
         let phrase = |experiment: Experiment| {
             format!("{} s of poses held {} each", experiment.seconds, text::count(experiment.ticks as usize, "tick"))
@@ -71,7 +71,7 @@ impl Conditions {
         let nearest = periods.windows(2).map(|pair| 100.0 * (pair[1] / pair[0] - 1.0)).fold(f64::MAX, f64::min);
         let too_close = format!("{names} are too close to separate: they differ by {}%", text::number(nearest, 4));
         let is_bearable = |experiment: &Experiment| experiment.seconds <= LONGEST_RECORDING;
-        match (cheapest.filter(is_bearable), free_running) {
+        let words = match (cheapest.filter(is_bearable), free_running) {
             (None, Some(free)) if !is_bearable(&free) => {
                 format!("{too_close}, which would take {} minutes of flawless recording to see.", free.seconds / 60)
             }
@@ -81,7 +81,10 @@ impl Conditions {
             (Some(any), _) => format!("{opening} {}.", phrase(any)),
             (None, Some(free)) => format!("{opening} {}, which works only {IF_FREE}.", phrase(free)),
             (None, None) => format!("{too_close}, and a recorder's own clock may be further off than that."),
-        }
+        };
+        // Otherwise the analysis allows for a timer that resets on any display, which this plan does not.
+        let told = format!(" Analyse it with --render-fps {}.", text::rate(self.render_fps));
+        (cheapest, words + if self.may_reset && cheapest.is_some() { &told } else { "" })
     }
 }
 

@@ -24,7 +24,7 @@
  * @property {string[]} poses
  * @property {Subject[]} subjects
  * @property {{name: string, points: number[][], allowed: number}[]} drifts
- * @property {number[]} times
+ * @property {number[] | null} times Only if they are more than the page has.
  * @property {string} command
  *
  * @typedef {{headline: string | null, about: string, remarks: string[], moments: number[][], command: string}} Comparison

@@ -80,8 +80,8 @@ export class Side {
   async ask() {
     const turn = ++this.#asked;
     /** @type {import("./server.js").Answer} */
-    const answer = await post("ask", this.question);
-    if (answer.times[0] === 0 && answer.times.length > this.times.length) {
+    const answer = await post("ask", { ...this.question, known_times: this.times.length });
+    if (answer.times?.[0] === 0 && answer.times.length > this.times.length) {
       this.times = answer.times;
     }
     if (turn === this.#asked) {
