@@ -12,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 import unittest
+import urllib.request
 import zipfile
 from contextlib import contextmanager
 from pathlib import Path
@@ -25,6 +26,7 @@ CLIP = PROJECT / "recordings/doom-armor/armor.mp4"
 DOOM = ["--region", "180,264,66,43", "--ticks", "6,7"]
 PATIENCE = 900
 WINDOWS_DLLS = "advapi32 bcrypt bcryptprimitives combase kernel32 msvcrt ntdll ole32 shell32 user32 userenv ws2_32"
+ONLY_ALPHA = ",format=gray,split[a][b];[a]format=rgb24,lutrgb=0:0:0[c];[c][b]alphamerge"
 H264 = "-c:v libx264 -preset veryfast"
 FORMATS = {
     "h264.mp4": f"{H264} -c:a aac",
@@ -39,6 +41,7 @@ FORMATS = {
     "av1.mp4": "-c:v libaom-av1 -usage realtime -cpu-used 8 -pix_fmt yuv420p10le",
     "vp8.webm": "-c:v libvpx -deadline realtime -b:v 1M",
     "vp9.webm": "-c:v libvpx-vp9 -deadline realtime -cpu-used 8 -c:a libopus",
+    "alpha.webm": "-c:v libvpx-vp9 -deadline realtime -cpu-used 8 -crf 20 -b:v 0 -pix_fmt yuva420p",
     "mpeg2.ts": "-c:v mpeg2video -q:v 3",
     "mpeg4.avi": "-c:v mpeg4 -q:v 3",
     "mjpeg.avi": "-c:v mjpeg -q:v 3",
@@ -80,6 +83,12 @@ def on_drive(path):
     return "Z:" + str(Path(path).absolute()).replace("/", "\\")
 
 
+def assert_serves_the_workbench(address):
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    with direct.open(address, timeout=60) as page:
+        assert b'id="answer"' in page.read()
+
+
 def setUpModule():
     unittest.addModuleCleanup(shutil.rmtree, SCRATCH)
     shutil.unpack_archive(download("*-windows-*.zip"), SCRATCH)
@@ -106,19 +115,34 @@ class InAFolder(unittest.TestCase):
 class Downloads(InAFolder):
     def test_each_is_under_25_mb(self):
         sizes = {file.name: file.stat().st_size for file in (PROJECT / "dist").glob("tickfit-*")}
-        self.assertEqual(len(sizes), 5)
+        self.assertEqual(len(sizes), 6)
         self.assertLess(max(sizes.values()), 25e6, sizes)
 
     def test_each_has_the_licences_and_an_lgpl_ffmpeg(self):
         for executable, wheel in [(LINUX[0], "*linux*.whl"), (WINDOWS[1], "*win*.whl")]:
             self.assertIn(b"libavcodec license: LGPL version 2.1 or later", executable.read_bytes())
-            self.assertIn("--enable-libdav1d", executable.with_name("licences").joinpath("FFmpeg-build.txt").read_text())
+            options = executable.with_name("licences").joinpath("FFmpeg-build.txt").read_text()
+            self.assertIn("--enable-libdav1d --enable-libvpx", options)
             self.assertIn("Bitstream", executable.with_name("licences").joinpath("crates.txt").read_text())
             with zipfile.ZipFile(download(wheel)) as contents:
                 inside = {Path(name).name: contents.read(name) for name in contents.namelist()}
             for file in [executable, *executable.with_name("licences").iterdir()]:
                 self.assertTrue(inside[file.name] == file.read_bytes(), file)
-        self.assertRegex(run("tar", "-tf", download("*-source.tar.gz")).stdout, r"/ffmpeg_.*\.orig\.tar")
+
+    def test_what_is_linked_in_under_the_lgpl_has_its_source_and_no_game_under_the_gpl_is_inside(self):
+        listed = run("tar", "-tf", download("*-source.tar.gz")).stdout
+        self.assertRegex(listed, r"/ffmpeg_.*\.orig\.tar")
+        self.assertNotRegex(listed, "supertux|blobwars")
+        self.assertRegex(run("tar", "-tf", download("*-glibc-source.tar")).stdout, r"(?s)(?=.*\.orig\.tar).*\.debian\.tar")
+
+    def test_both_serve_the_workbench(self):
+        shutil.copy(CLIP, "armor.mp4")
+        for program in [LINUX, WINDOWS]:
+            with subprocess.Popen([*program, "open", "armor.mp4", "--no-browser"], stdout=subprocess.PIPE) as server:
+                try:
+                    assert_serves_the_workbench(server.stdout.readline().decode().strip())
+                finally:
+                    server.kill()
 
     def test_the_executables_need_nothing_installed(self):
         libraries = subprocess.run(["ldd", LINUX[0]], capture_output=True, text=True, check=False)
@@ -141,7 +165,7 @@ class Downloads(InAFolder):
         for name, options in FORMATS.items():
             with self.subTest(name):
                 sound = ["-f", "lavfi", "-i", "sine"] if "-c:a" in options else []
-                part = ["-t", "4", "-vf", "crop=96:64:164:254", "-r", "60"]
+                part = ["-t", "4", "-vf", "crop=96:64:164:254" + ONLY_ALPHA * name.startswith("alpha"), "-r", "60"]
                 run("ffmpeg", "-v", "error", "-i", CLIP, *sound, *part, *options.split(), name)
                 words = ["analyze", name, "--region", "16,10,66,43", "--ticks", "6,7"]
                 expected = result(ORDINARY, *words)
@@ -176,17 +200,23 @@ class Downloads(InAFolder):
         self.assertTrue(Path("installed/bin/tickfit.exe").is_file() and Path("installed/tickfit/py.typed").is_file())
 
     def test_cargo_installs_it_from_a_package_and_from_git(self):
-        target = Path(ORDINARY[0]).parents[1]
+        target = Path("target").absolute()
+        target.mkdir()
+        run("cp", "-a", Path(ORDINARY[0]).parent, target)
         run("cargo", "package", "--locked", "--allow-dirty", "--no-verify", "--target-dir", ".", "--manifest-path", PROJECT / "Cargo.toml")
         run("tar", "-xf", *Path("package").glob("*.crate"))
         [package] = Path().glob("tickfit-*")
         run("tar", "-xf", download("*-source.tar.gz"), "--one-top-level=git", "--strip-components=1", "--exclude=target")
         for words in ["init", "add .", "-c user.name=test -c user.email=test commit -m source"]:
             run("git", "-C", "git", *words.split())
-        for root, source in [("a", ["--path", package]), ("b", ["--git", Path("git").absolute().as_uri(), "tickfit"])]:
-            # Unoptimised, and beside the tests' build, so that only tickfit itself is compiled.
-            run("cargo", "install", "--locked", "--debug", "--target-dir", target, "--root", root, *source)
-            self.assertEqual(result([f"{root}/bin/tickfit"], "verify", PROJECT / "recordings/doom-armor")["failed"], 0)
+        git = Path("git").absolute()
+        for root, source_folder, source in [("a", package, ["--path", package]), ("b", git, ["--git", git.as_uri(), "tickfit"])]:
+            # Beside a copy of the tests' build, so that only tickfit itself is compiled.
+            run("cargo", "install", "--locked", "--target-dir", target, "--root", root, *source)
+            recordings = source_folder / "recordings"
+            found = json.loads(run(f"{root}/bin/tickfit", "verify", recordings, "--out", f"{root}/reports", "--json").stdout)
+            self.assertEqual(len(found["folders"]), len(os.listdir(recordings)))
+            self.assertTrue(found["passed"] and Path(root, "reports/index.html").is_file())
 
 
 @contextmanager
@@ -275,6 +305,10 @@ class AtHomeOnWindows(InAFolder):
             run("timeout", "60", "sh", "-c", "until cmp opened.html clips/reports/armor/index.html; do sleep 1; done")
             press(b"\r")
             self.assertEqual(process.wait(PATIENCE), 0)
+
+    def test_a_double_click_starts_the_workbench(self):
+        with console() as (_, screen, _):
+            assert_serves_the_workbench(re.search(rb"http://[\w.:]+/\w+/", screen(b"Quit"))[0].decode())
 
     def test_an_error_stays_on_screen_after_a_drop(self):
         Path("words.mp4").write_text("no video")
