@@ -3,7 +3,7 @@
 use super::art::Recognition;
 use super::index::{Cast, Index};
 use super::overview::Overview;
-use super::shot::Shots;
+use super::shot::{Pair, Shots};
 use super::surroundings::Surroundings;
 use super::tracker::Tracker;
 use super::updates::Differences;
@@ -80,6 +80,8 @@ struct Scanner<'a> {
     stills: Vec<Planar>,
     overview: Option<Overview>,
     shots: Shots,
+    /// Those that are yet to be tracked.
+    ready: Vec<Pair>,
     differences: Differences,
     recognition: Option<Recognition<'a>>,
     surroundings: Option<Surroundings>,
@@ -100,6 +102,7 @@ impl<'a> Scanner<'a> {
             stills: Vec::new(),
             overview: scope.keeps_overview.then(Overview::default),
             shots: Shots::default(),
+            ready: Vec::new(),
             differences: Differences::new(area, ignore, footage.declared_frame),
             recognition: (!scope.art.is_empty())
                 .then(|| Recognition::new(scope.art, footage.orientation, scope.ignore)),
@@ -132,16 +135,25 @@ impl<'a> Scanner<'a> {
             return recognition.push(picture, stamp);
         }
         self.surroundings.iter_mut().for_each(|surroundings| surroundings.push(picture, stamp));
-        let mut reduced = picture.crop(self.area, self.scale);
-        self.masks.iter().for_each(|&mask| reduced.blank_out(mask));
-        self.overview.iter_mut().for_each(|overview| overview.push(&reduced, stamp));
-        self.shots.push(reduced, stamp);
-        self.shots.hand_on(false, |before, shot, activity| self.tracker.push(before, shot, activity));
+        let ready = std::mem::take(&mut self.ready);
+        let shoot = || {
+            let mut reduced = picture.crop(self.area, self.scale);
+            self.masks.iter().for_each(|&mask| reduced.blank_out(mask));
+            self.overview.iter_mut().for_each(|overview| overview.push(&reduced, stamp));
+            self.shots.push(reduced, stamp);
+            self.ready.extend(std::iter::from_fn(|| self.shots.hand_on(false)));
+        };
+        rayon::join(
+            || ready.iter().for_each(|(before, shot, activity)| self.tracker.push(before, shot, activity)),
+            shoot,
+        );
     }
 
     fn finish(mut self, timeline: Timeline) -> Index {
         self.tracker.stamps.clone_from(&timeline.stamps);
-        self.shots.hand_on(true, |before, shot, activity| self.tracker.push(before, shot, activity));
+        for (before, shot, activity) in self.ready.into_iter().chain(std::iter::from_fn(|| self.shots.hand_on(true))) {
+            self.tracker.push(&before, &shot, &activity);
+        }
         self.tracker.finish();
         let Footage { orientation, size, .. } = *self.footage;
         let mut whole_sprite = None;

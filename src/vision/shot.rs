@@ -8,6 +8,7 @@ use crate::footage::picture::Planar;
 use crate::footage::timeline::Stamp;
 use glam::Vec2;
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 /// A ground that scrolls moves again within this time, or by a pixel. Waves that jump on and then hold are no ground.
 pub const SCROLLING: Millis = Millis(110.0);
@@ -30,10 +31,13 @@ pub struct Shot {
     pub ground_moves: bool,
 }
 
+/// A shot after the one before it, and what has changed between them.
+pub type Pair = (Arc<Shot>, Arc<Shot>, Activity);
+
 /// Makes shots of pictures, and hands each on once the next few have shown whether its ground scrolls.
 #[derive(Default)]
 pub struct Shots {
-    /// The first has been handed on.
+    handed_on: Option<Arc<Shot>>,
     waiting: VecDeque<Shot>,
     last_scroll: Option<Millis>,
     recent_shifts: VecDeque<Vec2>,
@@ -44,7 +48,7 @@ pub struct Shots {
 
 impl Shots {
     pub fn push(&mut self, picture: Planar, stamp: Stamp) {
-        let (view, before) = (grid::view(&picture), self.waiting.back());
+        let (view, before) = (grid::view(&picture), self.waiting.back().or(self.handed_on.as_deref()));
         let expected = self.recent_shifts.make_contiguous();
         let ground = before.map_or_else(Step::default, |before| ground::step(&before.view[0], &view[0], expected));
         for layer in &ground.layers {
@@ -63,30 +67,26 @@ impl Shots {
             (*anchor, *shifted) = (view[0].clone(), Vec2::ZERO);
         }
         let zoom = before.map_or(1.0, |before| before.zoom * *growth);
-        self.waiting.push_back(Shot { number, stamp, picture, view, ground, zoom, ground_moves: false });
+        let shot = Shot { number, stamp, picture, view, ground, zoom, ground_moves: false };
+        if number == 0 { self.handed_on = Some(Arc::new(shot)) } else { self.waiting.push_back(shot) }
     }
 
-    /// Gives `take` each shot that is ready, after the one before it. With `is_over`, no more pictures are waited for.
-    pub fn hand_on(&mut self, is_over: bool, mut take: impl FnMut(&Shot, &Shot, &Activity)) {
-        while let (Some(next), Some(last)) = (self.waiting.get(1), self.waiting.back()) {
-            let time = next.stamp.time;
-            if !is_over && last.stamp.time - time < SCROLLING {
-                return;
-            }
-            let mut soon = self.waiting.iter().skip(2).take_while(|later| later.stamp.time - time <= SCROLLING);
-            let scrolls = self.last_scroll.is_some_and(|last| time - last <= SCROLLING)
-                || soon.any(|later| !later.ground.layers.is_empty());
-            self.last_scroll = if next.ground.layers.is_empty() { self.last_scroll } else { Some(time) };
-            self.waiting[1].ground.layers.retain(|layer| scrolls || layer.shift.length() < CREEP);
-            self.last_drift = if self.waiting[1].ground.layers.is_empty() { self.last_drift } else { Some(time) };
-            self.waiting[1].ground_moves = self.last_drift.is_some_and(|last| time - last < SETTLING);
-            let (before, shot) = (&self.waiting[0], &self.waiting[1]);
-            take(
-                before,
-                shot,
-                &Activity::between(&before.view, &shot.view, &shot.ground.layers, shot.ground_moves, shot.stamp.key),
-            );
-            self.waiting.pop_front();
-        }
+    /// The next shot, if it is ready. With `is_over`, no more pictures are waited for.
+    pub fn hand_on(&mut self, is_over: bool) -> Option<Pair> {
+        let time = self.waiting.front()?.stamp.time;
+        (is_over || self.waiting.back()?.stamp.time - time >= SCROLLING).then_some(())?;
+        let mut shot = self.waiting.pop_front()?;
+        let mut soon = self.waiting.iter().take_while(|later| later.stamp.time - time <= SCROLLING);
+        let scrolls = self.last_scroll.is_some_and(|last| time - last <= SCROLLING)
+            || soon.any(|later| !later.ground.layers.is_empty());
+        self.last_scroll = if shot.ground.layers.is_empty() { self.last_scroll } else { Some(time) };
+        shot.ground.layers.retain(|layer| scrolls || layer.shift.length() < CREEP);
+        self.last_drift = if shot.ground.layers.is_empty() { self.last_drift } else { Some(time) };
+        shot.ground_moves = self.last_drift.is_some_and(|last| time - last < SETTLING);
+        let shot = Arc::new(shot);
+        let before = self.handed_on.replace(Arc::clone(&shot))?;
+        let activity =
+            Activity::between(&before.view, &shot.view, &shot.ground.layers, shot.ground_moves, shot.stamp.key);
+        Some((before, shot, activity))
     }
 }
