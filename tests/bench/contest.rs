@@ -1,140 +1,183 @@
-//! What is timed on each clip, and the most that it may take.
+//! What is timed on each clip, the most that it may take, and what it must answer.
 
-use crate::footage::{self, Backdrop, REGION, TICKS};
+use crate::footage::{self, PERIOD_MS, REGION, RealGame, TICKS};
+use crate::support::chain::FRAME_MS;
 use crate::timed::Task;
+use serde_json::Value;
 use std::path::Path;
 
 pub const TICKFIT: &str = env!("CARGO_BIN_EXE_tickfit");
+/// A real game's port takes so many times as long.
+const PORT_PACE: f64 = 1.04;
 
 pub struct Contest {
     pub name: &'static str,
-    /// Its subjects move, so that not every change need be seen.
-    pub is_play: bool,
-    /// The share of the clip that its briefest animation plays for. The period covers that one too.
-    pub seen_for: f64,
-    pub floor: Task,
+    /// The first is the decoder alone, which is the floor.
+    pub peers: Vec<Task>,
     pub works: Vec<Work>,
-    pub extras: Option<Extras>,
 }
 
 /// One of tickfit's jobs.
 pub struct Work {
+    pub task: Task,
     /// The most that it may take, over the floor.
     pub target: f64,
-    pub short: Task,
+    pub truth: Truth,
+    /// Its own floor, if it reads more than the contest's clip.
+    pub floor: Option<Task>,
     /// The same on ten times the length, and the short one again in turns with that.
     pub tenfold: Option<[Task; 2]>,
+    /// It is timed once, in turns with its own floor.
+    pub is_long: bool,
 }
 
-/// Other tools, the cache, the report and `--quick`.
-pub struct Extras {
-    mpdecimate: Task,
-    pub scenedetect: Task,
-    pub first: Task,
-    pub rerun: Task,
-    pub rerun_with_report: Task,
-    pub long_floor: Task,
-    pub quick: Task,
+/// What a run must answer, so that no time is won by answering less.
+#[derive(Clone, Copy)]
+pub enum Truth {
+    /// So many changes, and the period to so many frames over all of them.
+    EveryChange(f64, f64),
+    /// An interval at this place in the JSON holds this value, and is at most 2% wide.
+    Pinned(&'static str, f64),
+    /// A loop of this length is among those listed.
+    Loop(f64),
 }
 
-fn tickfit(name: &str, words: String) -> Task {
-    Task::new(name, TICKFIT, &format!("analyze {words} --json"))
+impl Truth {
+    pub fn is_given_by(self, task: &Task) -> bool {
+        let result: Value = serde_json::from_str(&task.stdout).unwrap();
+        let recording = &result["recordings"][0];
+        let holds = |interval: &Value, truth: f64, widest: f64| {
+            let [low, high] = ["low", "high"].map(|end| interval[end].as_f64().unwrap_or(f64::NAN));
+            (low..=high).contains(&truth) && high - low <= widest
+        };
+        let is_given = match self {
+            Self::EveryChange(changes, frames) => {
+                // Over a long recording, the allowance for the recorder's clock of 100 ppm each way is most of the width.
+                let widest = frames * FRAME_MS / (changes * TICKS) + 2e-4 * PERIOD_MS;
+                let seen = recording["changes"].as_array().map_or(0, Vec::len);
+                holds(&result["period_ms"], PERIOD_MS, widest) && (seen as f64 - changes).abs() <= 1.0
+            }
+            Self::Pinned(pointer, truth) => result.pointer(pointer).is_some_and(|it| holds(it, truth, 0.02 * truth)),
+            Self::Loop(truth) => {
+                let mut all = recording["others"].as_array().into_iter().flatten().chain([recording]);
+                all.any(|animation| holds(&animation["loop_ms"], truth, 0.05 * truth))
+            }
+        };
+        if !is_given {
+            eprintln!("NOT ANSWERED: {}", task.command());
+        }
+        is_given
+    }
+
+    pub fn tenfold(self) -> Self {
+        if let Self::EveryChange(changes, frames) = self { Self::EveryChange(10.0 * changes, frames) } else { self }
+    }
 }
 
-fn ffmpeg(name: &str, clip: &str, filter: &str) -> Task {
-    Task::new(name, "ffmpeg", &format!("-v error -i {clip} {filter} -f null -"))
+fn floor(clips: &[&str]) -> Task {
+    let inputs = String::from_iter(clips.iter().map(|clip| format!("-i {clip} ")));
+    let outputs = String::from_iter((0..clips.len()).map(|nth| format!("-map {nth} -f null - ")));
+    Task::new("`ffmpeg -f null`, the floor", "ffmpeg", &format!("-v error {inputs}{outputs}"))
+}
+
+fn scenedetect(folder: &Path, clip: &str) -> Task {
+    Task::new("PySceneDetect", footage::scenedetect(folder), &format!("-q -i {clip} detect-content"))
+}
+
+impl Work {
+    fn new(name: &str, words: &str, target: f64, truth: Truth) -> Self {
+        let task = Task::new(name, TICKFIT, &format!("{words} --json --out report"));
+        Self { task, target, truth, floor: None, tenfold: None, is_long: false }
+    }
+
+    /// It follows a scan of the same clip. Only the answer is asked for.
+    fn cached(words: &str, truth: Truth) -> Self {
+        let name = "Another point and claim, from the cache";
+        let task = Task::new(name, TICKFIT, &format!("{words} --json --no-report")).keeping_cache();
+        Self { task, ..Self::new(name, words, 0.05, truth) }
+    }
+
+    fn with_tenfold(self, folder: &Path, clip: &str) -> Self {
+        let long = self.task.again("").replacing(clip, &footage::tenfold(folder, clip));
+        Self { tenfold: Some([long, self.task.again("")]), ..self }
+    }
 }
 
 impl Contest {
-    pub fn all(folder: &Path, seconds: u32) -> [Self; 5] {
-        let ([x, y, width, height], ticks) = (REGION, format!("--ticks {TICKS}"));
-        let region = format!("--region {x},{y},{width},{height} {ticks}");
-        let (given, found) = (("region given", &*region, 0.75), ("nothing but ticks given", &*ticks, 1.15));
-        let [still, sliding, late] = [Backdrop::Still, Backdrop::Sliding, Backdrop::LateStart]
-            .map(|backdrop| footage::clip(folder, seconds, backdrop));
-        let with_extras = |name, clip| Self {
-            extras: Some(Extras::new(folder, clip, &region)),
-            ..Self::new(name, folder, clip, &[given, found])
-        };
-        let of_play = |name, clip: String, work| Self { is_play: true, ..Self::new(name, folder, &clip, &[work]) };
-        let mut late = Self::new("Late start", folder, &late, &[found]);
-        // Joined to itself, the late animation would keep coming and going.
-        (late.works[0].tenfold, late.seen_for) = (None, 2.0 / 3.0);
-        [
-            with_extras("Still", &still),
-            with_extras("Sliding", &sliding),
-            late,
-            of_play("Walk", footage::walk(folder, seconds), ("following", &ticks, 1.6)),
-            of_play("Monsters", footage::monsters(folder, seconds), ("by their art", "--act slime.act", 2.5)),
-        ]
-    }
+    pub const NAMES: [&str; 4] = ["Still", "Monsters", "SuperTux", "Blob Wars"];
 
-    /// Each work is a name, options and a target.
-    fn new(name: &'static str, folder: &Path, clip: &str, works: &[(&str, &str, f64)]) -> Self {
-        let tenfold = footage::tenfold(folder, clip);
-        let work = |&(name, options, target): &(&str, &str, f64)| {
-            let short = tickfit(name, format!("{clip} {options} --claim 25 --out report"));
-            let long = tickfit(
-                &format!("{name}, ten times the length"),
-                format!("{tenfold} {options} --claim 25 --out report-tenfold"),
-            );
-            Work { target, tenfold: Some([long, short.again("the short clip, in turns with that")]), short }
+    /// Makes its clips, unless they are there.
+    pub fn new(name: &'static str, folder: &Path, seconds: u32) -> Self {
+        let (peers, works) = match name {
+            "Still" => still(folder, seconds),
+            "Monsters" => monsters(folder, seconds),
+            "SuperTux" => real_game(folder, seconds, footage::SUPERTUX, true),
+            _ => real_game(folder, seconds, footage::BLOB_WARS, false),
         };
-        let floor = ffmpeg("`ffmpeg -f null` (the floor)", clip, "");
-        Self { name, is_play: false, seen_for: 1.0, floor, works: works.iter().map(work).collect(), extras: None }
+        Self { name, peers, works }
     }
 
     /// Those of each round, in the order that they are run.
     pub fn short_tasks(&mut self) -> impl Iterator<Item = &mut Task> {
-        let extras = self.extras.iter_mut().flat_map(|it| {
-            [&mut it.mpdecimate, &mut it.scenedetect, &mut it.first, &mut it.rerun, &mut it.rerun_with_report]
-        });
-        [&mut self.floor].into_iter().chain(self.works.iter_mut().map(|work| &mut work.short)).chain(extras)
+        let works = self.works.iter_mut().filter(|work| !work.is_long);
+        self.peers.iter_mut().chain(works.flat_map(|work| work.floor.iter_mut().chain([&mut work.task])))
     }
 
     pub fn run_the_long_clip(&mut self, folder: &Path) {
         eprintln!("{}: ten times the length", self.name);
-        for [long, short] in self.works.iter_mut().flat_map(|work| &mut work.tenfold) {
-            long.run_in_turns_with(short, folder);
+        for work in &mut self.works {
+            if let Some([long, short]) = &mut work.tenfold {
+                long.run_in_turns_with(short, folder);
+            }
+            if let Some(floor) = work.floor.as_mut().filter(|_| work.is_long) {
+                floor.run_in_turns_with(&mut work.task, folder);
+            }
         }
-        if let Some(Extras { long_floor, quick, .. }) = &mut self.extras {
-            long_floor.run_in_turns_with(quick, folder);
-        }
-    }
-
-    pub fn tasks(&self) -> impl Iterator<Item = &Task> {
-        let works = self.works.iter().flat_map(|work| [&work.short].into_iter().chain(work.tenfold.iter().flatten()));
-        let extras = self.extras.iter().flat_map(|it| {
-            [&it.mpdecimate, &it.scenedetect, &it.first, &it.rerun, &it.rerun_with_report, &it.long_floor, &it.quick]
-        });
-        [&self.floor].into_iter().chain(works).chain(extras)
     }
 }
 
-impl Extras {
-    /// `region` is the options that give the region and the ticks.
-    fn new(folder: &Path, clip: &str, region: &str) -> Self {
-        let ([x, y, width, height], tenfold) = (REGION, footage::tenfold(folder, clip));
-        let cached = |name, output| tickfit(name, format!("{clip} {region} --claim 35hz {output}")).keeping_cache();
-        Self {
-            mpdecimate: ffmpeg(
-                "FFmpeg `crop,mpdecimate`",
-                clip,
-                &format!("-vf crop={width}:{height}:{x}:{y},mpdecimate"),
-            ),
-            scenedetect: Task::new(
-                "PySceneDetect",
-                footage::scenedetect(folder),
-                &format!("-q -i {clip} detect-content"),
-            ),
-            first: tickfit("region given, no report", format!("{clip} {region} --claim 25 --no-report")),
-            rerun: cached("the same from the cache, with another claim", "--no-report"),
-            rerun_with_report: cached("and with the report", "--out report"),
-            long_floor: ffmpeg("the floor, ten times the length", &tenfold, ""),
-            quick: tickfit(
-                "`--quick` on that, with nothing but ticks and a claim",
-                format!("{tenfold} --ticks {TICKS} --claim 35hz --quick --out report"),
-            ),
-        }
+const PERIOD: Truth = Truth::Pinned("/period_ms", PERIOD_MS);
+
+fn still(folder: &Path, seconds: u32) -> (Vec<Task>, Vec<Work>) {
+    let (clip, [x, y, width, height]) = (&footage::still(folder, seconds), REGION);
+    let truth = Truth::EveryChange((f64::from(seconds) * 1000.0 / (TICKS * PERIOD_MS)).round(), 8.0);
+    let asked = format!("analyze {clip} --ticks {TICKS} --claim 25");
+    let filter = format!("-v error -i {clip} -vf crop={width}:{height}:{x}:{y},mpdecimate -f null -");
+    let long = footage::tenfold(folder, clip);
+    let quick = format!("analyze {long} --ticks {TICKS} --claim 35hz --quick");
+    let works = vec![
+        // Every picture is decoded.
+        Work::new("A region given", &format!("{asked} --region {x},{y},{width},{height}"), 0.9, truth)
+            .with_tenfold(folder, clip),
+        Work::new("Nothing but ticks given", &asked, 1.1, truth).with_tenfold(folder, clip),
+        Work::cached(&format!("{asked} --claim 35hz --at {},{}", x + width / 2, y + height / 2), truth),
+        Work {
+            floor: Some(floor(&[&long])),
+            is_long: true,
+            ..Work::new("`--quick` on ten times the length", &quick, 0.1, PERIOD)
+        },
+    ];
+    (vec![floor(&[clip]), scenedetect(folder, clip), Task::new("FFmpeg `crop,mpdecimate`", "ffmpeg", &filter)], works)
+}
+
+fn monsters(folder: &Path, seconds: u32) -> (Vec<Task>, Vec<Work>) {
+    let clip = &footage::monsters(folder, seconds);
+    let work = Work::new("By their art", &format!("analyze {clip} --act slime.act --claim 25"), 1.6, PERIOD);
+    (vec![floor(&[clip])], vec![work.with_tenfold(folder, clip)])
+}
+
+/// With `at_length`, also on ten times the length and against a port.
+fn real_game(folder: &Path, seconds: u32, game: RealGame, at_length: bool) -> (Vec<Task>, Vec<Work>) {
+    let (clip, truth, [x, y]) = (&game.clip(folder, seconds, 1.0), Truth::Loop(game.loop_ms), game.hero);
+    let everything = Work::new("Everything", &format!("analyze {clip}"), 1.4, truth);
+    let mut works = vec![
+        if at_length { everything.with_tenfold(folder, clip) } else { everything },
+        Work::cached(&format!("analyze {clip} --at {x},{y} --claim-loop {}", game.loop_ms), truth),
+    ];
+    if at_length {
+        let (port, ratio) = (game.clip(folder, seconds, PORT_PACE), Truth::Pinned("/scene/ratio", PORT_PACE));
+        let compare = Work::new("`compare` with a port", &format!("compare {clip} {port}"), 1.4, ratio);
+        works.push(Work { floor: Some(floor(&[clip, &port])), ..compare });
     }
+    (vec![floor(&[clip]), scenedetect(folder, clip)], works)
 }

@@ -1,6 +1,5 @@
 //! The speed benchmark's inputs and its rival from PyPI. Each is made once and kept.
 
-use crate::support::art::Look;
 use crate::support::chain::{Game, Recorder};
 use crate::support::encode::{convert, encode};
 use crate::support::field::{Actor, Field};
@@ -37,40 +36,42 @@ fn kept(folder: &Path, name: String, make: impl FnOnce(&Path)) -> String {
     name
 }
 
-/// What goes on round the one small sprite of a clip whose camera is still.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Backdrop {
-    Still,
-    /// The lower three quarters of the picture slide by.
-    Sliding,
-    /// A second, fainter animation starts a third of the way in.
-    LateStart,
-}
-
-pub fn clip(folder: &Path, seconds: u32, backdrop: Backdrop) -> String {
-    let name = ["still", "sliding", "late"][backdrop as usize];
-    kept(folder, format!("{name}-{seconds}s.mp4"), |file| {
-        let (game, length) = (Game::new(PERIOD_MS, &[TICKS]), f64::from(seconds));
-        let late =
-            Sprite { look: Look::Floor, shown: vec![length / 3.0..length], ..Sprite::new(game.clone(), 300, 700) };
-        let sprites = (backdrop == Backdrop::LateStart).then_some(late).into_iter();
-        let scene =
-            Scene::new(SIZE, length, sprites.chain([Sprite { region: REGION, ..Sprite::new(game, 0, 0) }]).collect());
-        let scroll = if backdrop == Backdrop::Sliding { 157.0 } else { 0.0 };
-        encode(&Scene { scroll, scroll_from: 270, ..scene }, file, ENCODER);
+/// One small sprite, in a scene that is otherwise still.
+pub fn still(folder: &Path, seconds: u32) -> String {
+    kept(folder, format!("still-{seconds}s.mp4"), |file| {
+        let sprite = Sprite { region: REGION, ..Sprite::new(Game::new(PERIOD_MS, &[TICKS]), 0, 0) };
+        encode(&Scene::new(SIZE, seconds.into(), vec![sprite]), file, ENCODER);
     })
 }
 
-/// One slime that walks on its clock, and a camera that nearly keeps up.
-pub fn walk(folder: &Path, seconds: u32) -> String {
-    kept(folder, format!("walk-{seconds}s.mp4"), |file| {
-        let walker = Actor {
-            place: [700.0, 600.0],
-            actions: vec![slime::action(-0.2, slime::IDLE, 2, TICKS * PERIOD_MS, 96.0)],
-        };
-        let field = Field { size: SIZE, zoom: ZOOM, drift: [87.3, 3.1], ..Field::new(slime::images(), vec![walker]) };
-        field.film(file, 60.0, seconds.into(), ENCODER);
-    })
+/// A short recording of a game that scrolls, and the loop that its hero runs with.
+#[derive(Clone, Copy)]
+pub struct RealGame {
+    name: &'static str,
+    path: &'static str,
+    /// Where he is, once the picture is scaled.
+    pub hero: [u32; 2],
+    pub loop_ms: f64,
+}
+
+pub const SUPERTUX: RealGame =
+    RealGame { name: "supertux", path: "recordings/supertux/run.mp4", hero: [816, 814], loop_ms: 8000.0 / 15.0 };
+pub const BLOB_WARS: RealGame =
+    RealGame { name: "blobwars", path: "tests/bench/blobwars/run.mp4", hero: [999, 985], loop_ms: 512.0 };
+
+impl RealGame {
+    /// Scaled, made to take `pace` times as long, and repeated.
+    pub fn clip(self, folder: &Path, seconds: u32, pace: f64) -> String {
+        let once = kept(folder, format!("{}-{pace}.mp4", self.name), |file| {
+            let (source, [width, height]) = (Path::new(env!("CARGO_MANIFEST_DIR")).join(self.path), SIZE);
+            let filters = format!("setpts={pace}*PTS,fps=60,scale={width}:{height},setsar=1");
+            convert(&[("", &source)], &format!("-vf {filters} {ENCODER}"), file);
+        });
+        kept(folder, format!("{}-{pace}-{seconds}s.mp4", self.name), |file| {
+            let options = format!("-c copy -t {}", pace * f64::from(seconds));
+            convert(&[("-stream_loop -1", &folder.join(once))], &options, file);
+        })
+    }
 }
 
 /// Three slimes that idle and walk by turns under a drifting camera, with `slime.act` and its SPR beside them.

@@ -1,4 +1,4 @@
-//! Runs commands in turn, and takes their time and peak memory.
+//! Runs commands in turn, and takes their time, on the clock and on the processor, and their peak memory.
 
 use statrs::statistics::{Data, Median};
 use std::ffi::OsString;
@@ -17,7 +17,8 @@ pub struct Task {
     words: Vec<OsString>,
     /// Whether it may use what the task before it left in the cache.
     keeps_cache: bool,
-    seconds: Vec<f64>,
+    /// Of each run: on the clock, and on the processor.
+    seconds: Vec<[f64; 2]>,
     pub peak_mb: f64,
     /// What its last run printed.
     pub stdout: String,
@@ -31,8 +32,13 @@ impl Task {
         Self { name: name.into(), words, keeps_cache: false, seconds: Vec::new(), peak_mb: 0.0, stdout: String::new() }
     }
 
-    pub fn runs(&self, program: &str) -> bool {
-        self.words[0] == program
+    pub fn command(&self) -> String {
+        self.words.join(" ".as_ref()).to_string_lossy().into_owned()
+    }
+
+    pub fn replacing(mut self, old: &str, new: &str) -> Self {
+        self.words.iter_mut().filter(|word| *word == old).for_each(|word| *word = new.into());
+        self
     }
 
     pub fn keeping_cache(self) -> Self {
@@ -58,7 +64,7 @@ impl Task {
         while running.goes_on() {
             running.signal("STOP");
             short.run(folder);
-            let (turn, start) = (Duration::from_secs_f64(short.seconds[short.seconds.len() - 1]), Instant::now());
+            let (turn, start) = (Duration::from_secs_f64(short.seconds[short.seconds.len() - 1][0]), Instant::now());
             running.signal("CONT");
             while running.goes_on() && start.elapsed() < turn * LONG_TURN {
                 std::thread::sleep(POLL);
@@ -76,7 +82,7 @@ impl Task {
         let [stdout, stderr] =
             ["stdout", "stderr"].map(|name| std::fs::File::create(outputs.path().join(name)).unwrap());
         let mut command = Command::new("time");
-        command.args(["--format=%M", "--output"]).arg(outputs.path().join("peak")).args(&self.words);
+        command.args(["--format=%U %S %M", "--output"]).arg(outputs.path().join("peak")).args(&self.words);
         command.current_dir(folder).env("XDG_CACHE_HOME", cache).stdin(Stdio::null()).stdout(stdout).stderr(stderr);
         let since = Instant::now();
         #[cfg(unix)]
@@ -88,15 +94,21 @@ impl Task {
     fn record(&mut self, mut ended: Running, time: Duration) {
         let read = |name| std::fs::read_to_string(ended.outputs.path().join(name)).unwrap();
         assert!(ended.child.wait().unwrap().success(), "{:?} failed: {}", self.words, read("stderr"));
-        let kibibytes: f64 = read("peak").trim().parse().unwrap();
-        self.seconds.push(time.as_secs_f64());
+        let figures = Vec::from_iter(read("peak").split_whitespace().map(|figure| figure.parse::<f64>().unwrap()));
+        let [user, system, kibibytes] = figures.try_into().unwrap();
+        self.seconds.push([time.as_secs_f64(), user + system]);
         self.peak_mb = self.peak_mb.max(kibibytes * 1024.0 / 1e6);
         self.stdout = read("stdout");
     }
 
-    /// The median.
-    pub fn seconds(&self) -> f64 {
-        Data::new(self.seconds.clone()).median()
+    /// The medians, on the clock and on the processor.
+    pub fn seconds(&self) -> [f64; 2] {
+        [0, 1].map(|kind| Data::new(Vec::from_iter(self.seconds.iter().map(|run| run[kind]))).median())
+    }
+
+    /// The same, as ratios.
+    pub fn over(&self, other: &Self) -> [f64; 2] {
+        [0, 1].map(|kind| self.seconds()[kind] / other.seconds()[kind])
     }
 }
 

@@ -35,7 +35,7 @@ fn judge(name: &str, target: f64, times: Vec<f64>) -> bool {
 fn main() -> ExitCode {
     let (folder, sandbox) = (Path::new(env!("CARGO_TARGET_TMPDIR")).join("speed"), sandbox::Sandbox::new());
     std::fs::create_dir_all(&folder).unwrap();
-    std::fs::copy(folder.join(footage::clip(&folder, 60, footage::Backdrop::Still)), sandbox.path("clip.mp4")).unwrap();
+    std::fs::copy(folder.join(footage::still(&folder, 60)), sandbox.path("clip.mp4")).unwrap();
     let (mut page, mut served) = (Chromium::new(&sandbox, 1280), None);
     let first = Vec::from_iter((0..5).map(|_| {
         served = None;
