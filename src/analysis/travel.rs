@@ -46,14 +46,16 @@ pub fn measure(Seen { index, pointed, chosen, .. }: &Seen, subject: Option<usize
     let seen = |of: fn(&Way) -> &[Leg]| {
         own().flat_map(move |each| of(&each.way).iter().map(move |leg| (each, leg))).filter(|each| is_seen(&each.1))
     };
-    let sure = || {
-        seen(|way| &way.legs)
-            .filter(|(each, leg)| each.travels || creep(each.first.1, leg) < ROUGHLY * leg.speed.estimate)
+    let with_creep = |window: Region, leg: &Leg| Leg {
+        speed: leg.speed.reaching(creep(window, leg), creep(window, leg)),
+        ..leg.clone()
     };
-    let mut speed = paces(sure().map(|(_, leg)| (leg, distance(leg))));
-    let standing =
-        |pace: &Pace| Some(sure().find(|(each, leg)| !each.travels && leg.speed == pace.leg.speed)?.0.first.1);
-    let windows = Vec::from_iter(speed.iter().map(standing));
+    // Beside a window that followed it, one that stood is the looser evidence.
+    let keeps_its_place = own().all(|each| !each.travels);
+    let sure = seen(|way| &way.legs)
+        .filter(|(each, leg)| each.travels || creep(each.first.1, leg) < ROUGHLY * leg.speed.estimate)
+        .map(|(each, leg)| if each.travels || keeps_its_place { leg.clone() } else { with_creep(each.first.1, leg) });
+    let mut speed = paces(Vec::from_iter(sure).iter().map(|leg| (leg, distance(leg))));
     let moving = || index.ground.iter().map(|ground| &ground.leg).filter(|leg| leg.speed.low > 0.0);
     let is_a_layer = |pace: &Pace| moving().filter(|leg| is_with(leg, &pace.leg)).count() >= FEWEST_MARKERS;
     let mut layers = paces(moving().map(|leg| (leg, (leg.end() - leg.start()).0)));
@@ -77,7 +79,6 @@ pub fn measure(Seen { index, pointed, chosen, .. }: &Seen, subject: Option<usize
     };
     scroll.retain(|pace| pace.leg.speed.low > 0.0 && is_a_layer(pace));
     // Any marker on the same layer may have been followed for longer. What keeps its place on screen has that speed too.
-    let keeps_its_place = own().all(|each| !each.travels);
     for pace in scroll.iter_mut().chain(speed.iter_mut().filter(|_| keeps_its_place)) {
         let own = &pace.leg;
         let longer = moving().filter(|leg| is_with(leg, own) && own.speed.contains(leg.speed.estimate));
@@ -85,9 +86,8 @@ pub fn measure(Seen { index, pointed, chosen, .. }: &Seen, subject: Option<usize
             pace.leg = best.clone();
         }
     }
-    for (Pace { leg, .. }, window) in speed.iter_mut().zip(windows) {
-        let creep = window.map_or(0.0, |window| creep(window, leg));
-        leg.speed = leg.speed.reaching(creep, creep);
+    if let Some(window) = own().map(|each| each.first.1).next().filter(|_| keeps_its_place) {
+        speed.iter_mut().for_each(|pace| pace.leg = with_creep(window, &pace.leg));
     }
     let traveller = |each: &Subject| {
         let leg = paces(each.way.legs.iter().map(|leg| (leg, distance(leg)))).into_iter().next()?.leg;
