@@ -86,10 +86,8 @@ pub fn summed<const IN: usize, const OUT: usize>(
                     }
                 }
             }
-            for at in length / LANES * LANES..length {
-                for (lanes, term) in lanes.iter_mut().zip(terms(std::array::from_fn(|column| columns[column][at]))) {
-                    lanes[0] += term;
-                }
+            for values in (length / LANES * LANES..length).map(|at| columns.map(|column| column[at])) {
+                lanes.iter_mut().zip(terms(values)).for_each(|(lanes, term)| lanes[0] += term);
             }
             std::array::from_fn(|term| lanes[term].iter().sum())
         },

@@ -66,7 +66,10 @@ fn beats(&Fold { material, ref signatures, length, .. }: &Fold, span: Range<usiz
         Vec::from_iter(all.iter().copied().filter(|beat| beat.0 >= least))
     };
     let all = Vec::from_iter(by_size.iter().zip(&by_progress).map(|(&a, &b)| if a.0 > b.0 { a } else { b }));
-    let (beats, most) = (clearest(&all), all.iter().map(|beat| beat.0).fold(0.0, f64::max));
+    // Each series has its own scale: the smooth movement takes most of a slow beat with it, and leaves the overtones.
+    let plain = [clearest(&by_size), clearest(&by_progress)].concat();
+    let beats = Vec::from_iter(all.iter().copied().filter(|beat| plain.iter().any(|it| it.1.poses == beat.1.poses)));
+    let most = all.iter().map(|beat| beat.0).fold(0.0, f64::max);
     // A beat shows just as its alias does, whose rate is what its own lacks of one a frame. If another count's is that and is
     // about as strong, or it is the rhythm of an encoder's own kinds of picture, neither can be told. But games do count whole frames.
     let beats_apart = |hold: f64, other: f64| (1.0 / hold - 1.0 / other).abs() * span.len() as f64;
