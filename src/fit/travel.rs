@@ -61,15 +61,15 @@ pub fn legs(path: &Path, frame: Millis, pixels: f64, kept: usize) -> Vec<(Range<
     found
 }
 
-/// When it turns from going left to going right, or back.
-pub fn turns(path: &Path) -> Vec<Millis> {
+/// When it turns from going left to going right, or back. Its poses alone can move its middle by half its `width`.
+pub fn turns(path: &Path, width: u32) -> Vec<Millis> {
     let Some(&start) = path.first() else { return Vec::new() };
     let (mut turns, mut furthest, mut way) = (Vec::new(), start, 0.0);
     for &(time, place) in path {
         let gone = place.x - furthest.1.x;
         if gone * way > 0.0 {
             furthest = (time, place);
-        } else if f64::from(gone.abs()) > LEAST_PIXELS {
+        } else if f64::from(gone.abs()) > LEAST_PIXELS.max(f64::from(width) / 2.0) {
             // There and back in a moment is a slip in following it.
             if turns.pop_if(|last| furthest.0 - *last < SHORTEST).is_none() && way != 0.0 {
                 turns.push(furthest.0);
@@ -115,4 +115,18 @@ fn speed(path: &Path, stride: usize, frame: Millis, pixels: f64) -> Option<Bound
     let reach = (TILT * lasting).max(pixels + speed * frame.seconds()) / seconds;
     let is_steady = along <= WOBBLE + speed * SLOWEST_UPDATE.seconds() && reach + swerve / 2.0 <= LOOSEST * speed;
     is_steady.then(|| Bounds::new((speed * speed - swerve * swerve).sqrt() - reach, speed + reach, speed))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_subject_that_only_sways_with_its_poses_never_turns_and_one_that_walks_back_does() {
+        let path = |x: fn(f32) -> f32| {
+            Vec::from_iter((0..200u8).map(|nth| (Millis(20.0 * f64::from(nth)), Vec2::new(x(nth.into()), 0.0))))
+        };
+        assert_eq!(turns(&path(|nth| 12.0 * ((nth / 20.0).floor() % 2.0)), 36), []);
+        assert_eq!(turns(&path(|nth| (nth - 100.0).abs()), 36), [Millis(2000.0)]);
+    }
 }

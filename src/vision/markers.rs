@@ -169,7 +169,7 @@ impl Markers {
         Way {
             legs: legs(1.0),
             ground_legs: legs(0.0),
-            turns: paths(1.0).flat_map(|path| travel::turns(&path)).collect(),
+            turns: paths(1.0).flat_map(|path| travel::turns(&path, track.places[0].width)).collect(),
         }
     }
 
