@@ -2,7 +2,7 @@
 
 use super::findings::RecordingFindings;
 use super::measurement::Measurement;
-use crate::base::{Millis, NTSC, Region, median, text, values};
+use crate::base::{MOST, Millis, NTSC, Region, median, quantile, text, values};
 use crate::fit::assumptions::Assumptions;
 use crate::fit::updates::{self, NoUpdates};
 use crate::vision::Seen;
@@ -42,12 +42,12 @@ pub fn with_updates(mut blank: Measurement, Seen { index, animations, .. }: &See
             // A video that is cropped to one loop moves all over, and is still no scene.
             updates.is_whole_scene &= all < updates.moving;
             let keeps_another_time = |animation: &Animation| {
-                let sharp = animation
-                    .observation
-                    .changes
-                    .iter()
-                    .filter(|change| change.time - change.after < index.frame * 1.5);
-                updates.leaves_out(sharp.map(|change| change.time), index.frame)
+                let changes = &animation.observation.changes;
+                let sharp = changes.iter().filter(|change| change.time - change.after < index.frame * 1.5);
+                // What often changes in two pictures running, as the edge of a gauge does, has no say.
+                let holds = changes.windows(2).map(|pair| (pair[1].time - pair[0].time) / index.frame);
+                quantile(holds, 1.0 - MOST) > Some(1.5)
+                    && updates.leaves_out(sharp.map(|change| change.time), index.frame)
             };
             if !updates.is_whole_scene && animations.iter().any(keeps_another_time) {
                 return Err(NoUpdates::TwoClocks);
