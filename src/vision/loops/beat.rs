@@ -66,8 +66,10 @@ fn beats(&Fold { material, ref signatures, length, .. }: &Fold, span: Range<usiz
         Vec::from_iter(all.iter().copied().filter(|beat| beat.0 >= least))
     };
     let all = Vec::from_iter(by_size.iter().zip(&by_progress).map(|(&a, &b)| if a.0 > b.0 { a } else { b }));
-    // Each series has its own scale: the smooth movement takes most of a slow beat with it, and leaves the overtones.
-    let plain = [clearest(&by_size), clearest(&by_progress)].concat();
+    // The smooth movement takes most of a slow beat with it, and leaves the overtones. The size of the steps still shows it.
+    let (mut plain, mut slow) = (clearest(&all), clearest(&by_size));
+    slow.retain(|(_, it)| it.poses <= WAVES + 1 && plain.iter().any(|(_, beat)| beat.poses.is_multiple_of(it.poses)));
+    plain.extend(slow);
     let beats = Vec::from_iter(all.iter().copied().filter(|beat| plain.iter().any(|it| it.1.poses == beat.1.poses)));
     let most = all.iter().map(|beat| beat.0).fold(0.0, f64::max);
     // A beat shows just as its alias does, whose rate is what its own lacks of one a frame. If another count's is that and is
