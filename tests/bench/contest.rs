@@ -86,7 +86,9 @@ fn scenedetect(folder: &Path, clip: &str) -> Task {
 
 impl Work {
     fn new(name: &str, words: &str, target: f64, truth: Truth) -> Self {
-        let task = Task::new(name, TICKFIT, &format!("{words} --json --out report"));
+        // One command does not replace another's report.
+        let command = words.split(' ').next().unwrap_or_default();
+        let task = Task::new(name, TICKFIT, &format!("{words} --json --out report-{command}"));
         Self { task, target, truth, floor: None, tenfold: None, is_long: false }
     }
 
