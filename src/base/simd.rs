@@ -18,44 +18,104 @@ fn is_plain() -> bool {
     false
 }
 
-/// The sum of the squares of the differences, each of which counts for at most `cap`.
+/// So many bytes go through a vector unit at once.
+pub const RUN: usize = 32;
+
+/// Has `bytes` fetched from memory meanwhile. A processor does not foresee a reading that goes by several rows at once.
+#[inline(always)]
+pub fn prefetch(bytes: &[u8]) {
+    const CACHE_LINE: usize = 64;
+    #[cfg(target_arch = "x86_64")]
+    if let Some(V3 { sse, .. }) = V3::try_new() {
+        for byte in bytes.iter().step_by(CACHE_LINE) {
+            sse._mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(std::ptr::from_ref(byte).cast());
+        }
+    }
+}
+
+/// The sum of the squares of the differences, each of which counts for at most `cap`. Call it only within [`vectorised`].
 ///
 /// Of all loops this runs most, and a compiler makes it three times as slow as these instructions do.
-#[inline]
+#[inline(always)]
 pub fn squares_apart(a: &[u8], b: &[u8], cap: u8) -> i32 {
     let b = &b[..a.len()];
     #[cfg(target_arch = "x86_64")]
-    if let (Some(unit), Some(ours), Some(theirs)) = (V3::try_new(), a.last_chunk::<32>(), b.last_chunk())
+    if let (Some(unit), Some(ours), Some(theirs)) = (V3::try_new(), a.last_chunk::<RUN>(), b.last_chunk())
         && !is_plain()
     {
-        return vectorised(
-            #[inline(always)]
-            || {
-                // The last 32 values overlap the whole chunks, and those that were counted there are capped at nothing.
-                const IS_REST: [[u8; 32]; 2] = [[0; 32], [u8::MAX; 32]];
-                let mut is_rest = [0; 32];
-                is_rest.copy_from_slice(&IS_REST.as_flattened()[a.len() % 32..][..32]);
-                let caps = pulp::cast([cap; 32]);
-                let mut sums = squares(unit, ours, theirs, unit.avx2._mm256_and_si256(caps, pulp::cast(is_rest)));
-                for (a, b) in a.as_chunks().0.iter().zip(b.as_chunks().0) {
-                    sums = unit.avx2._mm256_add_epi32(sums, squares(unit, a, b, caps));
-                }
-                pulp::cast::<_, [i32; 8]>(sums).iter().sum()
-            },
-        );
+        let (caps, mut sums) = (pulp::cast([cap; RUN]), pulp::cast([0; 8]));
+        for (a, b) in a.as_chunks().0.iter().zip(b.as_chunks().0) {
+            sums = unit.avx2._mm256_add_epi32(sums, squares(unit, a, b, caps, cap));
+        }
+        if !a.len().is_multiple_of(RUN) {
+            // The last run overlaps the whole ones, and what was counted there is capped at nothing.
+            const IS_REST: [[u8; RUN]; 2] = [[0; RUN], [u8::MAX; RUN]];
+            let caps =
+                unit.avx2._mm256_and_si256(caps, pulp::cast(run::<RUN, _>(IS_REST.as_flattened(), a.len() % RUN)));
+            sums = unit.avx2._mm256_add_epi32(sums, squares(unit, ours, theirs, caps, cap));
+        }
+        return pulp::cast::<_, [i32; 8]>(sums).iter().sum();
     }
     a.iter().zip(b).map(|(a, b)| i32::from(a.abs_diff(*b).min(cap)).pow(2)).sum()
 }
 
-/// Those of 32 values, in eight sums. Unless this is inlined, each instruction becomes a call.
+/// Those of one run, in eight sums. None of the `caps` is over `most`. Unless this is inlined, each instruction becomes a call.
 #[cfg(target_arch = "x86_64")]
 #[inline(always)]
-fn squares(V3 { avx2, .. }: V3, a: &[u8; 32], b: &[u8; 32], caps: __m256i) -> __m256i {
-    let (a, b, zero) = (pulp::cast(*a), pulp::cast(*b), pulp::cast([0u8; 32]));
+fn squares(V3 { avx2, .. }: V3, a: &[u8; RUN], b: &[u8; RUN], caps: __m256i, most: u8) -> __m256i {
+    let (a, b, zero) = (pulp::cast(*a), pulp::cast(*b), pulp::cast([0u8; RUN]));
     let apart = avx2._mm256_or_si256(avx2._mm256_subs_epu8(a, b), avx2._mm256_subs_epu8(b, a));
     let apart = avx2._mm256_min_epu8(apart, caps);
+    if i8::try_from(most).is_ok() {
+        return avx2._mm256_madd_epi16(avx2._mm256_maddubs_epi16(apart, apart), pulp::cast([1i16; RUN / 2]));
+    }
     let (low, high) = (avx2._mm256_unpacklo_epi8(apart, zero), avx2._mm256_unpackhi_epi8(apart, zero));
     avx2._mm256_add_epi32(avx2._mm256_madd_epi16(low, low), avx2._mm256_madd_epi16(high, high))
+}
+
+/// So many `values` from `start` on. A loop over a length that is known has no slow end.
+#[inline(always)]
+pub fn run<const LENGTH: usize, T: Copy>(values: &[T], start: usize) -> [T; LENGTH] {
+    *values[start..].first_chunk().expect("a run lies within its row")
+}
+
+/// Fills `out` with what `each` makes of the `columns`' values at the same place, so many `LANES` at a time.
+///
+/// A compiler leaves the end of a row to go one by one, which is most of the time of a short one. Here the last run overlaps.
+#[inline(always)]
+pub fn mapped<const LANES: usize, const IN: usize, A: Copy, B: Copy + Default>(
+    out: &mut [B],
+    columns: [&[A]; IN],
+    each: impl Fn([A; IN]) -> B,
+) {
+    let Some(last) = out.len().checked_sub(LANES) else {
+        return out.iter_mut().enumerate().for_each(|(at, value)| *value = each(columns.map(|column| column[at])));
+    };
+    let mut start = 0;
+    loop {
+        let (mut runs, mut made) = ([[columns[0][0]; LANES]; IN], [B::default(); LANES]);
+        for column in 0..IN {
+            runs[column] = run(columns[column], start);
+        }
+        for lane in 0..LANES {
+            let mut values = [runs[0][lane]; IN];
+            for column in 0..IN {
+                values[column] = runs[column][lane];
+            }
+            made[lane] = each(values);
+        }
+        out[start..][..LANES].copy_from_slice(&made);
+        if start == last {
+            return;
+        }
+        start = last.min(start + LANES);
+    }
+}
+
+/// Two pixels are read as one number, so that they go through one lane.
+#[inline(always)]
+pub fn sum_of_two(pixels: [u8; 2]) -> u16 {
+    (u16::from_le_bytes(pixels) & 255) + (u16::from_le_bytes(pixels) >> 8)
 }
 
 /// For each of the terms that `terms` makes of the `columns`' values, its sum over them all.
@@ -96,9 +156,14 @@ pub fn summed<const IN: usize, const OUT: usize>(
 
 /// Levels from 0 to 255, rounded. A cast would check each for overflow, one at a time.
 pub fn bytes(levels: &[f32]) -> Vec<u8> {
+    levels.iter().copied().map(byte).collect()
+}
+
+#[inline(always)]
+pub fn byte(level: f32) -> u8 {
     /// A float this large has no bits left for a fraction, so its lowest are the whole number.
     const WHOLE: f32 = (1 << 23) as f32;
-    levels.iter().map(|level| (level + WHOLE).to_bits() as u8).collect()
+    (level + WHOLE).to_bits() as u8
 }
 
 #[cfg(test)]
@@ -128,10 +193,20 @@ mod tests {
 
     #[test]
     fn squares_are_capped_and_each_is_counted_once_whatever_the_length() {
-        for length in [5, 32, 33, 95, 96] {
+        for (length, cap) in [5, 32, 33, 95, 96].into_iter().flat_map(|length| [(length, 100), (length, 140)]) {
             let (level, ramp) = (vec![40; length], Vec::from_iter((0..length).map(|nth| 2 * nth as u8)));
-            let expected: i32 = (0..length as i32).map(|nth| (2 * nth - 40).pow(2).min(100 * 100)).sum();
-            assert_eq!(same_as_its_plain_twin(|| squares_apart(&level, &ramp, 100)), expected);
+            let expected: i32 = (0..length as i32).map(|nth| (2 * nth - 40).pow(2).min(cap * cap)).sum();
+            assert_eq!(same_as_its_plain_twin(|| vectorised(|| squares_apart(&level, &ramp, cap as u8))), expected);
+        }
+    }
+
+    #[test]
+    fn each_value_of_a_row_is_mapped_whatever_its_length() {
+        let ramp = Vec::from_iter(0..40u8);
+        for length in [0, 7, 8, 9, 39] {
+            let mut sums = vec![0; length];
+            mapped::<8, _, _, _>(&mut sums, [&ramp, &ramp[1..]], |[a, b]| a + b);
+            assert_eq!(sums, Vec::from_iter((0..length as u8).map(|nth| 2 * nth + 1)));
         }
     }
 

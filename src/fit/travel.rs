@@ -37,12 +37,17 @@ pub fn legs(path: &Path, frame: Millis, pixels: f64, kept: usize) -> Vec<(Range<
             continue;
         }
         let place = |nth: usize| first + (end - first) * nth / PLACES;
-        let spans = (0..PLACES).flat_map(|from| (from + 1..=PLACES).map(move |to| place(from)..place(to)));
-        let tried = spans.filter_map(|span| {
-            Some((speed(&path[span.clone()], span.len().div_ceil(TRIED) | 1, frame, pixels)?, span))
-        });
-        let best = tried.min_by(|a, b| (a.0.width() / a.0.estimate).total_cmp(&(b.0.width() / b.0.estimate)));
-        match best.and_then(|(_, span)| Some((speed(&path[span.clone()], 1, frame, pixels)?, span))) {
+        // The longest go first, so that few of the others need more than a glance.
+        let spans =
+            (1..=PLACES).rev().flat_map(|parts| (0..=PLACES - parts).map(move |from| place(from)..place(from + parts)));
+        let (mut best, mut loosest) = (None, f64::INFINITY);
+        for span in spans {
+            let tried = speed(&path[span.clone()], span.len().div_ceil(TRIED) | 1, frame, pixels, loosest);
+            if let Some(looseness) = tried.map(|speed| speed.width() / speed.estimate).filter(|&it| it < loosest) {
+                (best, loosest) = (Some(span), looseness);
+            }
+        }
+        match best.and_then(|span| Some((speed(&path[span.clone()], 1, frame, pixels, f64::INFINITY)?, span))) {
             Some((speed, span)) => {
                 let own = &path[span.clone()];
                 let listed = own[..own.len() - 1].iter().step_by(own.len().div_ceil(kept)).chain(own.last());
@@ -80,24 +85,28 @@ pub fn turns(path: &Path, width: u32) -> Vec<Millis> {
     turns
 }
 
-/// `None` unless every `stride`th point of `path` keeps to one pace.
-fn speed(path: &Path, stride: usize, frame: Millis, pixels: f64) -> Option<Bounds> {
+/// `None` unless every `stride`th point of `path` keeps to one pace; or if that is plainly known only to a `loosest` share or worse.
+fn speed(path: &Path, stride: usize, frame: Millis, pixels: f64, loosest: f64) -> Option<Bounds> {
     let (first, last) = (path.first()?, path.last()?);
     let seconds = (last.0 - first.0).seconds();
     (last.0 - first.0 >= SHORTEST && f64::from(last.1.distance(first.1)) >= LEAST_PIXELS).then_some(())?;
+    (2.0 * frame.seconds() / seconds < loosest).then_some(())?;
     let points = || path.iter().step_by(stride).map(|point| ((point.0 - first.0).seconds(), point.1.as_dvec2()));
     let count = points().count() as f64;
     let middle = points().map(|point| point.0).sum::<f64>() / count;
     let spread: f64 = points().map(|point| (point.0 - middle).powi(2)).sum();
     let velocity = points().map(|point| point.1 * (point.0 - middle)).sum::<DVec2>() / spread;
+    let (speed, way) = (velocity.length(), velocity.try_normalize()?);
+    let least_reach = pixels + speed * frame.seconds();
+    (2.0 * least_reach / seconds / speed < loosest).then_some(())?;
     let band = |way: DVec2| {
         let offs = || points().map(|point| (point.1 - velocity * point.0).dot(way));
         let end = |share: f64| quantile(offs(), share).unwrap_or(0.0);
-        // Among few points, none is a stray.
+        // Where the strays are less than one point, the ends are the least and the greatest, which are found far sooner.
         if count * STRAYS < 1.0 { crate::base::spread(offs()) } else { end(1.0 - STRAYS) - end(STRAYS) }
     };
-    let (speed, way) = (velocity.length(), velocity.try_normalize()?);
-    let (along, across) = (band(way), band(way.perp()));
+    let along = Some(band(way)).filter(|&along| along <= WOBBLE + speed * SLOWEST_UPDATE.seconds())?;
+    let across = band(way.perp());
     // Bobbing or jumping across the way tilts only its direction, which changes the speed very little.
     let swerve = (TILT * across / seconds).min(speed);
     // Its poses rock a sprite to and fro, which evens out within each part of a long leg and tilts nothing.
@@ -112,8 +121,8 @@ fn speed(path: &Path, stride: usize, frame: Millis, pixels: f64) -> Option<Bound
     } else {
         along
     };
-    let reach = (TILT * lasting).max(pixels + speed * frame.seconds()) / seconds;
-    let is_steady = along <= WOBBLE + speed * SLOWEST_UPDATE.seconds() && reach + swerve / 2.0 <= LOOSEST * speed;
+    let reach = (TILT * lasting).max(least_reach) / seconds;
+    let is_steady = reach + swerve / 2.0 <= LOOSEST * speed;
     is_steady.then(|| Bounds::new((speed * speed - swerve * swerve).sqrt() - reach, speed + reach, speed))
 }
 

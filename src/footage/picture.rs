@@ -1,7 +1,7 @@
 //! Pictures as 8-bit luma and half-size chroma planes, which is how decoders deliver nearly all of them.
 
 use crate::base::Region;
-use crate::base::simd::vectorised;
+use crate::base::simd::{mapped, prefetch, sum_of_two, vectorised};
 use image::{Rgb, RgbImage, RgbaImage};
 use serde::{Deserialize, Serialize};
 
@@ -45,30 +45,28 @@ impl<'a> Plane<'a> {
         &self.data[y * self.stride..][columns]
     }
 
-    /// Appends the mean of each `scale` x `scale` cell of `area`, repeating the last cell out to `cells`.
+    /// Fills `out`, which has so many `cells` across, with the mean of each `scale` x `scale` cell of `area`. The last cell
+    /// goes on to its edge.
     #[inline(always)]
-    pub fn shrink(self, area: Region, scale: usize, cells: [u32; 2], out: &mut Vec<u8>) {
+    pub fn shrink(self, area: Region, scale: usize, cells: usize, out: &mut [u8]) {
         let [x, y, width, height] = <[u32; 4]>::from(area).map(|value| value as usize);
-        // Even a whole 8K picture is scaled by less than the 257 that would overflow these.
-        let mut sums = vec![0u16; if scale == 1 { 0 } else { width }];
-        for cell_row in 0..cells[1] as usize {
+        let (count, mut sums) = (width.div_ceil(scale), Vec::new());
+        for (cell_row, out) in out.chunks_exact_mut(cells).enumerate() {
             let top = (cell_row * scale).min(height - 1);
-            let rows = y + top..y + (top + scale).min(height);
-            let (start, end) = (out.len(), out.len() + cells[0] as usize);
+            let (rows, row) = (top..(top + scale).min(height), |nth: usize| self.row(y + nth, x..x + width));
+            let (means, rest) = out.split_at_mut(count);
             if scale == 1 {
-                out.extend_from_slice(self.row(rows.start, x..x + width));
+                means.copy_from_slice(row(top));
             } else if scale == 2 && rows.len() == 2 && width % 2 == 0 {
-                out.resize(start + width / 2, 0);
-                halve([self.row(rows.start, x..x + width), self.row(rows.start + 1, x..x + width)], &mut out[start..]);
-            } else {
-                sums.fill(0);
-                for row in rows.clone() {
-                    for (sum, &level) in sums.iter_mut().zip(self.row(row, x..x + width)) {
-                        *sum += u16::from(level);
-                    }
+                // The commonest case by far, as 1080p is halved.
+                for ahead in rows.end..(rows.end + 2).min(height) {
+                    prefetch(row(ahead));
                 }
-                out.resize(start + width.div_ceil(scale), 0);
-                let means = &mut out[start..];
+                let pairs = [row(top).as_chunks().0, row(top + 1).as_chunks().0];
+                mapped::<16, _, _, _>(means, pairs, |[a, b]| ((sum_of_two(a) + sum_of_two(b) + 2) / 4) as u8);
+            } else {
+                sums.resize(width, 0);
+                column_sums(&self.data[(y + top) * self.stride + x..], self.stride, rows.len(), &mut sums);
                 // The scales that 720p, 1080p, 1440p and 4K are followed at.
                 let done = match (scale, rows.len()) {
                     (2, 2) => square_means::<2>(&sums, means),
@@ -82,17 +80,22 @@ impl<'a> Plane<'a> {
                     *mean = ((cell.iter().map(|&sum| u32::from(sum)).sum::<u32>() + count / 2) / count) as u8;
                 }
             }
-            out.resize(end, out[out.len() - 1]);
+            rest.iter_mut().for_each(|cell| *cell = means[count - 1]);
         }
     }
 }
 
-/// The commonest case by far, as 1080p is halved. Two pixels are read as one number, and go through one lane.
+/// Over so many `rows`. Even a whole 8K picture is scaled by less than the 257 that would overflow them.
 #[inline(always)]
-fn halve([upper, lower]: [&[u8]; 2], means: &mut [u8]) {
-    let sum = |pair: &[u8; 2]| (u16::from_le_bytes(*pair) & 255) + (u16::from_le_bytes(*pair) >> 8);
-    for (mean, (upper, lower)) in means.iter_mut().zip(upper.as_chunks().0.iter().zip(lower.as_chunks().0)) {
-        *mean = ((sum(upper) + sum(lower) + 2) / 4) as u8;
+fn column_sums(levels: &[u8], stride: usize, rows: usize, sums: &mut [u16]) {
+    mapped::<16, _, _, _>(sums, [levels], |[level]| level.into());
+    for row in 1..rows {
+        let (levels, (whole, rest)) = (&levels[row * stride..][..sums.len()], sums.as_chunks_mut::<16>());
+        let (runs, last) = levels.as_chunks::<16>();
+        for (sums, run) in whole.iter_mut().zip(runs) {
+            *sums = std::array::from_fn(|lane| sums[lane] + u16::from(run[lane]));
+        }
+        rest.iter_mut().zip(last).for_each(|(sum, &level)| *sum += u16::from(level));
     }
 }
 
@@ -115,13 +118,15 @@ impl Picture<'_> {
     pub fn crop(&self, region: Region, scale: u32) -> Planar {
         let size = [region.width.div_ceil(scale), region.height.div_ceil(scale)];
         let half = Region::from([region.x / 2, region.y / 2, region.width.div_ceil(2), region.height.div_ceil(2)]);
-        let mut bytes = Vec::with_capacity(Planar::byte_count(size));
+        let (mut bytes, across) = (vec![0; Planar::byte_count(size)], size[0] as usize);
+        let (luma, chroma) = bytes.split_at_mut(across * size[1] as usize);
+        let (u, v) = chroma.split_at_mut(chroma.len() / 2);
+        let parts = [(region, across, luma), (half, across.div_ceil(2), u), (half, across.div_ceil(2), v)];
         vectorised(
             #[inline(always)]
             || {
-                self.planes[0].shrink(region, scale as usize, size, &mut bytes);
-                for plane in &self.planes[1..] {
-                    plane.shrink(half, scale as usize, size.map(|side| side.div_ceil(2)), &mut bytes);
+                for (plane, (area, across, out)) in self.planes.iter().zip(parts) {
+                    plane.shrink(area, scale as usize, across, out);
                 }
             },
         );

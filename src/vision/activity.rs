@@ -1,10 +1,11 @@
 //! What changes from one picture to the next and is not the ground moving.
 
-use super::grid::{Grid, View};
+use super::grid::{Grid, Sixteenths, View};
 use super::ground::Layer;
-use crate::base::simd::vectorised;
+use crate::base::simd::{RUN, mapped, run, vectorised};
 use crate::base::{MOST, quantile};
 use glam::Vec2;
+use std::ops::Range;
 
 /// The side of a tile, in pixels of a view.
 pub const TILE: usize = 4;
@@ -60,41 +61,74 @@ impl Activity {
 
 /// For each pixel of `own`, how far it is from the likest of what `other` has there and at each of `shifts` from there.
 fn unexplained(own: &View, other: &View, shifts: &[Vec2], ground_moves: bool) -> Grid {
-    let (mut least, width) = (own[0].blank_like(), own[0].width);
-    let [mut seen, mut sums] = [(); 2].map(|()| vec![0u8; width]);
+    let (mut least, width, height) = (own[0].blank_like(), own[0].width, own[0].height);
+    let (shifts, mut allowed) = (Vec::from_iter(shifts.iter().map(|&shift| Sixteenths::new(shift))), vec![0; width]);
     vectorised(
         #[inline(always)]
         || {
             for (y, least) in least.values.chunks_mut(width).enumerate() {
-                for (own, other) in own.iter().zip(other) {
-                    for (least, (own, other)) in least.iter_mut().zip(own.row(y).iter().zip(other.row(y))) {
-                        *least = own.abs_diff(*other).max(*least);
-                    }
-                }
-                for shift in shifts {
-                    // What comes in at the picture's edge is the ground's.
-                    sums.fill(0);
-                    for (own, other) in own.iter().zip(other) {
-                        let within = other.read_row(Vec2::new(0.0, y as f32) + shift, &mut seen);
-                        let pairs = own.row(y)[within.clone()].iter().zip(&seen[within.clone()]);
-                        for (sum, (own, seen)) in sums[within].iter_mut().zip(pairs) {
-                            *sum = own.abs_diff(*seen).max(*sum);
-                        }
-                    }
-                    least.iter_mut().zip(&sums).for_each(|(least, &sum)| *least = sum.min(*least));
-                }
+                let rows =
+                    [own[0].row(y), other[0].row(y), own[1].row(y), other[1].row(y), own[2].row(y), other[2].row(y)];
+                mapped::<RUN, _, _, _>(least, rows, |[a, b, c, d, e, f]| {
+                    a.abs_diff(b).max(c.abs_diff(d)).max(e.abs_diff(f))
+                });
                 if ground_moves && width > 2 {
-                    let [above, row, below] =
-                        [y.saturating_sub(1), y, (y + 1).min(own[0].height - 1)].map(|y| own[0].row(y));
-                    let slopes = row.iter().zip(&row[2..]).zip(above[1..].iter().zip(&below[1..]));
-                    for (least, ((left, right), (above, below))) in least[1..].iter_mut().zip(slopes) {
-                        *least = least
-                            .saturating_sub(MOVING_NOISE + (left.abs_diff(*right).max(above.abs_diff(*below)) >> 2));
+                    let [above, row, below] = [y.saturating_sub(1), y, (y + 1).min(height - 1)].map(|y| own[0].row(y));
+                    let around = [row, &row[2..], &above[1..], &below[1..]];
+                    mapped::<RUN, _, _, _>(&mut allowed[1..width - 1], around, |[left, right, above, below]| {
+                        MOVING_NOISE + (left.abs_diff(right).max(above.abs_diff(below)) >> 2)
+                    });
+                    (allowed[0], allowed[width - 1]) = (u8::MAX, u8::MAX);
+                    least.iter_mut().zip(&allowed).for_each(|(least, &allowed)| *least = least.saturating_sub(allowed));
+                }
+                for &shift in &shifts {
+                    // What comes in at the picture's edge is the ground's.
+                    let Range { start, end } = shift.within(&own[0], y);
+                    least[..start].fill(0);
+                    least[end..].fill(0);
+                    let row = Shifted { own, other, shift, y, allowed: &allowed };
+                    match (end - start).checked_sub(RUN) {
+                        Some(last) => (0..last + RUN).step_by(RUN).for_each(
+                            #[inline(always)]
+                            |x| row.lessen::<RUN>(least, start + x.min(last)),
+                        ),
+                        None => (start..end).for_each(|x| row.lessen::<1>(least, x)),
                     }
-                    (least[0], least[width - 1]) = (0, 0);
                 }
             }
         },
     );
     least
+}
+
+/// One row of `own`, and what `other` has at a `shift` from it. Each of its pixels is `allowed` to be off by so much.
+struct Shifted<'a> {
+    own: &'a View,
+    other: &'a View,
+    shift: Sixteenths,
+    y: usize,
+    allowed: &'a [u8],
+}
+
+impl Shifted<'_> {
+    /// Lowers so many of `least` from `x` on to what this shift leaves. Most runs are explained already, and cost nothing.
+    #[inline(always)]
+    fn lessen<const LENGTH: usize>(&self, least: &mut [u8], x: usize) {
+        let mut left: [u8; LENGTH] = run(least, x);
+        if left == [0; LENGTH] {
+            return;
+        }
+        let (mut most, allowed) = ([0; LENGTH], run::<LENGTH, _>(self.allowed, x));
+        for channel in 0..3 {
+            let own: [u8; LENGTH] = run(self.own[channel].row(self.y), x);
+            let seen: [u8; LENGTH] = self.shift.read(&self.other[channel], [x, self.y]);
+            for lane in 0..LENGTH {
+                most[lane] = own[lane].abs_diff(seen[lane]).max(most[lane]);
+            }
+        }
+        for lane in 0..LENGTH {
+            left[lane] = most[lane].saturating_sub(allowed[lane]).min(left[lane]);
+        }
+        least[x..][..LENGTH].copy_from_slice(&left);
+    }
 }

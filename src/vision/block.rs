@@ -49,9 +49,11 @@ impl Block {
         let (right, bottom) = (left + usize::from(place.across > 0), top + usize::from(place.down > 0));
         (right + BLOCK <= grid.width && bottom + BLOCK <= grid.height).then_some(())?;
         let (mut mixed, beside) = (Self::at(grid, [left, top]), Self::at(grid, [right, top]));
-        let (below, beyond) = (Self::at(grid, [left, bottom]), Self::at(grid, [right, bottom]));
-        for at in 0..AREA {
-            mixed.0[at] = place.mix([mixed.0[at], beside.0[at], below.0[at], beyond.0[at]]);
+        if place.down == 0 {
+            mixed.0 = place.mix_across([mixed.0, beside.0]);
+        } else {
+            mixed.0 =
+                place.mix([mixed.0, beside.0, Self::at(grid, [left, bottom]).0, Self::at(grid, [right, bottom]).0]);
         }
         Some(mixed)
     }

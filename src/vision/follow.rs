@@ -11,7 +11,6 @@ use super::track::Track;
 use crate::base::simd::{bytes, summed, vectorised};
 use crate::base::{MOST, Millis, Region};
 use glam::{IVec2, Vec2};
-use rayon::prelude::*;
 
 const MOST_FOLLOWED: usize = 24;
 /// A window is this many times a subject's first box, with so many pixels of a view all round.
@@ -181,7 +180,7 @@ impl Follower {
         if shot.stamp.damaged || shot.ground.is_cut {
             return self.finish();
         }
-        self.windows.par_iter_mut().for_each(|window| window.follow(before, shot, activity));
+        self.windows.iter_mut().for_each(|window| window.follow(before, shot, activity));
         let (now, size) = (shot.stamp.time, Vec2::new(shot.view[0].width as f32, shot.view[0].height as f32));
         let mut is_over = Vec::from_iter(self.windows.iter().map(|window| {
             now - window.last_active > PATIENCE

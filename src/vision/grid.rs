@@ -1,7 +1,7 @@
 //! One channel of a picture, to be read between its pixels. A pixel's middle is at whole coordinates.
 
 use crate::base::Region;
-use crate::base::simd::vectorised;
+use crate::base::simd::{mapped, run, vectorised};
 use crate::footage::picture::{Planar, Plane};
 use glam::Vec2;
 use std::ops::Range;
@@ -37,18 +37,14 @@ fn halved(source: &[u8], whole_width: usize, whole_height: usize) -> Grid {
     for (y, halved) in values.chunks_mut(width).enumerate() {
         let row =
             |nth: usize| &source[(2 * y + nth).saturating_sub(1).min(whole_height - 1) * whole_width..][..whole_width];
-        for ((sum, (&a, &b)), (&c, &d)) in
-            sums[1..].iter_mut().zip(row(0).iter().zip(row(1))).zip(row(2).iter().zip(row(3)))
-        {
-            *sum = u16::from(a) + 3 * (u16::from(b) + u16::from(c)) + u16::from(d);
-        }
+        mapped::<16, _, _, _>(&mut sums[1..=whole_width], [row(0), row(1), row(2), row(3)], |[a, b, c, d]| {
+            u16::from(a) + 3 * (u16::from(b) + u16::from(c)) + u16::from(d)
+        });
         let (first, last) = (sums[1], sums[whole_width]);
         sums[0] = first;
         sums[whole_width + 1..].fill(last);
         let pairs = sums.as_chunks::<2>().0;
-        for (value, (&[a, b], &[c, d])) in halved.iter_mut().zip(pairs.iter().zip(&pairs[1..])) {
-            *value = ((a + 3 * (b + c) + d + 32) / 64) as u8;
-        }
+        mapped::<16, _, _, _>(halved, [pairs, &pairs[1..]], |[[a, b], [c, d]]| ((a + 3 * (b + c) + d + 32) / 64) as u8);
     }
     Grid { width, height, values }
 }
@@ -69,12 +65,44 @@ impl Sixteenths {
         Self { left: x >> 4, top: y >> 4, across: (x & 15) as u16, down: (y & 15) as u16 }
     }
 
-    /// From the levels of the pixel, the one to its right, and the two below those.
+    /// From the levels of some pixels, those to their right, and the two below those.
     #[inline(always)]
-    pub fn mix(self, [a, b, c, d]: [u8; 4]) -> u8 {
-        let upper = u16::from(a) * (16 - self.across) + u16::from(b) * self.across;
-        let lower = u16::from(c) * (16 - self.across) + u16::from(d) * self.across;
-        ((upper * (16 - self.down) + lower * self.down + 128) >> 8) as u8
+    pub fn mix<const LENGTH: usize>(self, [mut a, b, c, d]: [[u8; LENGTH]; 4]) -> [u8; LENGTH] {
+        for at in 0..LENGTH {
+            let upper = u16::from(a[at]) * (16 - self.across) + u16::from(b[at]) * self.across;
+            let lower = u16::from(c[at]) * (16 - self.across) + u16::from(d[at]) * self.across;
+            a[at] = ((upper * (16 - self.down) + lower * self.down + 128) >> 8) as u8;
+        }
+        a
+    }
+
+    /// The same at half the work, for a place that lies on a row. Most grounds go only sideways.
+    #[inline(always)]
+    pub fn mix_across<const LENGTH: usize>(self, [a, b]: [[u8; LENGTH]; 2]) -> [u8; LENGTH] {
+        Self { down: 0, ..self }.mix([a, b, a, b])
+    }
+
+    /// The pixels of row `y` that are still within `grid` when they are shifted by this.
+    #[inline(always)]
+    pub fn within(self, grid: &Grid, y: usize) -> Range<usize> {
+        let (top, column) = (y as i32 + self.top, |x: i32| x.clamp(0, grid.width as i32) as usize);
+        let columns = column(-self.left)..column(grid.width as i32 - i32::from(self.across > 0) - self.left);
+        if top >= 0 && top + i32::from(self.down > 0) < grid.height as i32 && !columns.is_empty() {
+            columns
+        } else {
+            0..0
+        }
+    }
+
+    /// So many pixels from `[x, y]` on to the right, shifted by this. They must be within `grid`.
+    #[inline(always)]
+    pub fn read<const LENGTH: usize>(self, grid: &Grid, [x, y]: [usize; 2]) -> [u8; LENGTH] {
+        let at = (y as i32 + self.top) as usize * grid.width + (x as i32 + self.left) as usize;
+        let (right, from) = (usize::from(self.across > 0), |ahead: usize| run(&grid.values, at + ahead));
+        match self.down {
+            0 => self.mix_across([from(0), from(right)]),
+            _ => self.mix([from(0), from(right), from(grid.width), from(grid.width + right)]),
+        }
     }
 }
 
@@ -90,12 +118,13 @@ impl Grid {
 
     /// The mean of each whole square of so many pixels a `side`.
     pub fn reduced(&self, side: usize) -> Self {
-        let (width, height, mut values) = (self.width / side, self.height / side, Vec::new());
+        let (width, height) = (self.width / side, self.height / side);
+        let mut values = vec![0; width * height];
         if width * height > 0 {
             let area = Region::whole([width, height].map(|cells| (cells * side) as u32));
             vectorised(
                 #[inline(always)]
-                || self.plane().shrink(area, side, [width as u32, height as u32], &mut values),
+                || self.plane().shrink(area, side, width, &mut values),
             );
         }
         Self { width, height, values }
@@ -103,26 +132,6 @@ impl Grid {
 
     pub fn plane(&self) -> Plane<'_> {
         Plane { data: &self.values, stride: self.width }
-    }
-
-    /// Fills `row` with what lies from `start` on to the right. Returns the part of it that is within this grid.
-    #[inline(always)]
-    pub fn read_row(&self, start: Vec2, row: &mut [u8]) -> Range<usize> {
-        let place @ Sixteenths { left, top, across, down } = Sixteenths::new(start);
-        let (right, below) = (usize::from(across > 0), usize::from(down > 0));
-        let within = |end: i32| end.clamp(0, row.len() as i32) as usize;
-        let (from, to) = (within(-left), within((self.width - right) as i32 - left));
-        if from >= to || top < 0 || top as usize + below >= self.height {
-            return 0..0;
-        }
-        let square = &self.values[top as usize * self.width + (left + from as i32) as usize..];
-        let (count, lower) = (to - from, &square[below * self.width..]);
-        let (a, b, c, d) = (&square[..count], &square[right..][..count], &lower[..count], &lower[right..][..count]);
-        let values = &mut row[from..][..count];
-        for at in 0..count {
-            values[at] = place.mix([a[at], b[at], c[at], d[at]]);
-        }
-        from..to
     }
 }
 
@@ -137,7 +146,7 @@ pub fn resampled(plane: Plane, size: [usize; 2], first: Vec2, step: f32, cells: 
     };
     if step == 1.0 {
         let ((left, across), (top, down)) = (spline(first.x), spline(first.y));
-        return blurred(&cut(plane, size, [left - 1, top - 1], [cells[0] + 2, cells[1] + 2]), across, down, out);
+        return blurred(plane, size, [left - 1, top - 1], cells, [across, down], out);
     }
     let taps = |axis: usize, cell: usize| {
         let (nearest, weights) = spline(first[axis] + cell as f32 * step);
@@ -178,24 +187,48 @@ pub fn cut(plane: Plane, size: [usize; 2], [left, top]: [i32; 2], [width, height
     Grid { width, height, values }
 }
 
-/// All but the rim of `grid`. Its rows are short, so they are mixed as one long row, and the rim is left out afterwards.
-fn blurred(&Grid { width, ref values, .. }: &Grid, across: [f32; 3], down: [f32; 3], out: &mut Vec<f32>) {
-    let count = values.len() - 2 * width;
-    let mut buffer = vec![0.0; 2 * count];
-    let (columns, mixed) = buffer.split_at_mut(count);
+/// Appends so many cells, each a mix of three pixels across and three down, from a corner that may lie outside.
+fn blurred(
+    plane: Plane,
+    size: [usize; 2],
+    [left, top]: [i32; 2],
+    [width, height]: [usize; 2],
+    [across, down]: [[f32; 3]; 2],
+    out: &mut Vec<f32>,
+) {
+    let within = |at: i32, side: usize| at.clamp(0, side as i32 - 1) as usize;
+    let (start, stride) = (out.len(), width + 2);
+    let (from, to) = (within(left, size[0]), within(left + stride as i32 - 1, size[0]) + 1);
+    let lead = within(-left, stride);
+    // The columns are mixed a row further on than their cells will lie, so nothing else need be allocated.
+    out.resize(start + (height + 1) * stride, 0.0);
+    let all = &mut out[start..];
     vectorised(
         #[inline(always)]
         || {
-            let (a, b, c) = (&values[..count], &values[width..][..count], &values[2 * width..][..count]);
-            for (at, column) in columns[..count].iter_mut().enumerate() {
-                *column = down[0] * f32::from(a[at]) + down[1] * f32::from(b[at]) + down[2] * f32::from(c[at]);
+            for (y, columns) in (top..).zip(all[stride..].chunks_exact_mut(stride)) {
+                let row = |nth: i32| plane.row(within(y + nth, size[1]), from..to);
+                let (before, rest) = columns.split_at_mut(lead);
+                let (seen, after) = rest.split_at_mut(to - from);
+                mapped::<8, _, _, _>(seen, [row(0), row(1), row(2)], |[a, b, c]| {
+                    down[0] * f32::from(a) + down[1] * f32::from(b) + down[2] * f32::from(c)
+                });
+                if seen.len() < stride {
+                    before.fill(seen[0]);
+                    after.fill(seen[seen.len() - 1]);
+                }
             }
-            for (mixed, ((a, b), c)) in mixed.iter_mut().zip(columns.iter().zip(&columns[1..]).zip(&columns[2..])) {
-                *mixed = across[0] * a + across[1] * b + across[2] * c;
+            for y in 0..height {
+                let (cells, columns) = all.split_at_mut((y + 1) * stride);
+                mapped::<8, _, _, _>(
+                    &mut cells[y * width..][..width],
+                    [columns, &columns[1..], &columns[2..]],
+                    |[a, b, c]| across[0] * a + across[1] * b + across[2] * c,
+                );
             }
         },
     );
-    mixed.chunks(width).for_each(|row| out.extend_from_slice(&row[..width - 2]));
+    out.truncate(start + width * height);
 }
 
 /// The sets of cells, of a grid of so many `columns`, that `belong` and that touch across a gap of at most `reach`.
@@ -256,8 +289,9 @@ mod tests {
     #[test]
     fn a_ramp_is_read_between_its_pixels_and_not_past_its_edge() {
         let ramp = Grid { width: 4, height: 2, values: vec![0, 40, 80, 120, 100, 140, 180, 220] };
-        let mut row = [0; 5];
-        let within = ramp.read_row(Vec2::new(-0.75, 0.5), &mut row);
-        assert_eq!((within.clone(), &row[within]), (1..4, &[60, 100, 140][..]));
+        let shift = Sixteenths::new(Vec2::new(-0.75, 0.5));
+        assert_eq!([0, 1].map(|y| shift.within(&ramp, y)), [1..4, 0..0]);
+        assert_eq!(shift.read(&ramp, [1, 0]), [60, 100, 140]);
+        assert_eq!(Sixteenths::new(Vec2::new(-0.75, 0.0)).read(&ramp, [1, 1]), [110, 150, 190]);
     }
 }

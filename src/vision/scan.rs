@@ -11,12 +11,15 @@ use crate::base::{Error, Rate, Region, Result, share};
 use crate::footage::Footage;
 use crate::footage::excerpt::{Excerpt, Threads};
 use crate::footage::picture::{Picture, Planar};
-use crate::footage::timeline::{REORDER_DEPTH, Stamp, Timeline};
+use crate::footage::timeline::{Stamp, Timeline};
 use crate::timing::art::Art;
 use std::path::Path;
+use std::sync::mpsc;
 
 /// Larger pictures are scaled down to at most this many pixels.
 const MOST_PIXELS: u32 = 960 * 600;
+/// The reading may get so many pictures ahead of the tracking, so that neither waits on the other's every slow picture.
+const AHEAD: usize = 8;
 const STILL_SIDE: u32 = 1280;
 /// The later still is this picture.
 const LATER_STILL: usize = 120;
@@ -50,19 +53,28 @@ pub fn index(path: &Path, scope: Scope, progress: Progress) -> Result<Index> {
     let ignore: Vec<Region> = scope.ignore.iter().map(visible).collect::<Result<_>>()?;
     let region = scope.region.map(|region| stored(region, format!("the region {region}"))).transpose()?;
 
+    // A pool of its own, since the caller's may be all taken up with waiting for scans.
+    let pool = rayon::ThreadPoolBuilder::new().build().map_err(|error| Error::internal(&error.to_string()))?;
     let read = |threads: Threads| {
         let (mut scanner, mut is_damaged) = (Scanner::new(footage, scope, region, &ignore), false);
-        let timeline = footage.read(scope.excerpt, threads, &mut |picture, stamp, share| {
-            // A decoder's threads race in concealing damage, so the result would vary from run to run.
-            is_damaged = stamp.damaged && threads == Threads::Many;
-            if is_damaged {
-                return Err(Error::internal("a reading on many threads met damage"));
-            }
-            scanner.push(picture, stamp);
-            progress(share.clamp(0.0, 1.0));
-            Ok(())
+        let mut tracker = Tracker::new(region.is_some(), 2 * scanner.area.area() > Region::whole(footage.size).area());
+        let timeline = pool.in_place_scope(|beside| {
+            let (sender, receiver) = mpsc::sync_channel::<(Stamp, Vec<Pair>)>(AHEAD);
+            beside.spawn(|_| receiver.into_iter().for_each(|(stamp, pairs)| tracker.push(stamp, pairs)));
+            footage.read(scope.excerpt, threads, &mut |picture, stamp, share| {
+                // A decoder's threads race in concealing damage, so the result would vary from run to run.
+                is_damaged = stamp.damaged && threads == Threads::Many;
+                if is_damaged {
+                    return Err(Error::internal("a reading on many threads met damage"));
+                }
+                sender
+                    .send((stamp, scanner.push(picture, stamp)))
+                    .map_err(|_| Error::internal("the tracking stopped"))?;
+                progress(share.clamp(0.0, 1.0));
+                Ok(())
+            })
         });
-        (!is_damaged).then(|| Ok(scanner.finish(timeline?)))
+        (!is_damaged).then(|| pool.install(|| Ok(scanner.finish(tracker, timeline?))))
     };
     read(Threads::Many)
         .or_else(|| read(Threads::One))
@@ -80,12 +92,10 @@ struct Scanner<'a> {
     stills: Vec<Planar>,
     overview: Option<Overview>,
     shots: Shots,
-    /// Those that are yet to be tracked.
-    ready: Vec<Pair>,
+    pictures: usize,
     differences: Differences,
     recognition: Option<Recognition<'a>>,
     surroundings: Option<Surroundings>,
-    tracker: Tracker,
 }
 
 impl<'a> Scanner<'a> {
@@ -102,67 +112,54 @@ impl<'a> Scanner<'a> {
             stills: Vec::new(),
             overview: scope.keeps_overview.then(Overview::default),
             shots: Shots::default(),
-            ready: Vec::new(),
+            pictures: 0,
             differences: Differences::new(area, ignore, footage.declared_frame),
             recognition: (!scope.art.is_empty())
                 .then(|| Recognition::new(scope.art, footage.orientation, scope.ignore)),
             surroundings: region.map(|region| Surroundings::new(region, footage.size, ignore)),
-            tracker: Tracker::new(region.is_some(), 2 * area.area() > Region::whole(footage.size).area()),
         }
     }
 
-    fn push(&mut self, picture: &Picture, stamp: Stamp) {
-        let stamps = &mut self.tracker.stamps;
+    /// Returns the shots that are ready to be tracked.
+    fn push(&mut self, picture: &Picture, stamp: Stamp) -> Vec<Pair> {
+        let is_a_still = [0, LATER_STILL].contains(&self.pictures);
+        self.pictures += 1;
         // What is ignored must reach no picture that is kept.
-        let is_kept = [0, LATER_STILL].contains(&stamps.len()) || self.recognition.is_some();
+        let is_kept = is_a_still || self.recognition.is_some();
         let masked = (is_kept && !self.ignore.is_empty()).then(|| {
             let mut masked = picture.crop(Region::whole(picture.size), 1);
             self.ignore.iter().for_each(|&mask| masked.blank_out(mask));
             masked
         });
         let picture = &masked.as_ref().map_or(*picture, Planar::picture);
-        if [0, LATER_STILL].contains(&stamps.len()) {
+        if is_a_still {
             self.stills.push(
                 picture.crop(Region::whole(picture.size), picture.size[0].max(picture.size[1]).div_ceil(STILL_SIDE)),
             );
         }
-        if stamp.damaged && stamps.last().is_some_and(|last| !last.damaged) {
-            stamps.iter_mut().rev().take(REORDER_DEPTH).for_each(|earlier| earlier.damaged = true);
-        }
-        stamps.push(stamp);
         self.differences.push(picture, stamp);
         if let Some(recognition) = &mut self.recognition {
-            return recognition.push(picture, stamp);
+            recognition.push(picture, stamp);
+            return Vec::new();
         }
         self.surroundings.iter_mut().for_each(|surroundings| surroundings.push(picture, stamp));
-        let ready = std::mem::take(&mut self.ready);
-        let shoot = || {
-            let mut reduced = picture.crop(self.area, self.scale);
-            self.masks.iter().for_each(|&mask| reduced.blank_out(mask));
-            self.overview.iter_mut().for_each(|overview| overview.push(&reduced, stamp));
-            self.shots.push(reduced, stamp);
-            self.ready.extend(std::iter::from_fn(|| self.shots.hand_on(false)));
-        };
-        rayon::join(
-            || ready.iter().for_each(|(before, shot, activity)| self.tracker.push(before, shot, activity)),
-            shoot,
-        );
+        let mut reduced = picture.crop(self.area, self.scale);
+        self.masks.iter().for_each(|&mask| reduced.blank_out(mask));
+        self.overview.iter_mut().for_each(|overview| overview.push(&reduced, stamp));
+        self.shots.push(reduced, stamp);
+        std::iter::from_fn(|| self.shots.hand_on(false)).collect()
     }
 
-    fn finish(mut self, timeline: Timeline) -> Index {
-        self.tracker.stamps.clone_from(&timeline.stamps);
-        for (before, shot, activity) in self.ready.into_iter().chain(std::iter::from_fn(|| self.shots.hand_on(true))) {
-            self.tracker.push(&before, &shot, &activity);
-        }
-        self.tracker.finish();
+    fn finish(mut self, mut tracker: Tracker, timeline: Timeline) -> Index {
+        tracker.finish(&timeline.stamps, std::iter::from_fn(|| self.shots.hand_on(true)));
         let Footage { orientation, size, .. } = *self.footage;
         let mut whole_sprite = None;
         let (mut cast, matches) = match self.recognition {
             Some(recognition) => recognition.finish(),
             None => {
-                let mut cast: Cast = self.tracker.builder.cast;
+                let mut cast: Cast = tracker.builder.cast;
                 cast.settle(timeline.frame());
-                cast.plays = self.tracker.builder.plays.finish(
+                cast.plays = tracker.builder.plays.finish(
                     &Vec::from_iter(cast.stretches.iter().filter(|stretch| cast.lap(stretch).is_some()).cloned()),
                     timeline.frame(),
                 );
@@ -171,12 +168,12 @@ impl<'a> Scanner<'a> {
                     .iter_mut()
                     .flat_map(|subject| subject.way.legs.iter_mut().chain(&mut subject.way.ground_legs));
                 of_subjects
-                    .chain(self.tracker.ground.iter_mut().map(|ground| &mut ground.leg))
+                    .chain(tracker.ground.iter_mut().map(|ground| &mut ground.leg))
                     .for_each(|leg| leg.scale(self.scale as f32));
-                let mut layers = self.tracker.markers.layers.as_mut();
+                let mut layers = tracker.markers.layers.as_mut();
                 layers.iter_mut().flat_map(|layers| &mut layers.speeds).for_each(|speed| *speed *= self.scale as f32);
                 let blocks = layers.into_iter().flat_map(|layers| &mut layers.blocks).map(|block| &mut block.0);
-                for end in self.tracker.ground.iter_mut().flat_map(|ground| &mut ground.ends).chain(blocks) {
+                for end in tracker.ground.iter_mut().flat_map(|ground| &mut ground.ends).chain(blocks) {
                     *end = orientation.shown(end.out_of(self.area, self.scale), size);
                 }
                 for place in cast.places() {
@@ -194,7 +191,7 @@ impl<'a> Scanner<'a> {
         let (stamps, mut differences) = (&timeline.stamps, self.differences.finish());
         for difference in &mut differences {
             let picture = stamps.partition_point(|stamp| stamp.time < difference.time);
-            difference.scrolled = self.tracker.scrolled.get(picture).map_or(0.0, |step| step * 2.0 * self.scale as f32);
+            difference.scrolled = tracker.scrolled.get(picture).map_or(0.0, |step| step * 2.0 * self.scale as f32);
         }
         Index {
             times: stamps.iter().map(|stamp| stamp.time.tidied()).collect(),
@@ -206,17 +203,12 @@ impl<'a> Scanner<'a> {
             cast,
             whole_sprite,
             overview: self.overview,
-            ground: self.tracker.ground,
-            layers: self.tracker.markers.layers,
-            cuts: self.tracker.cuts,
+            ground: tracker.ground,
+            layers: tracker.markers.layers,
+            cuts: tracker.cuts,
             damage: timeline.damaged_spans(),
-            ground_starts: self
-                .tracker
-                .ground_moves
-                .iter()
-                .position(|&moves| moves)
-                .map(|picture| stamps[picture].time),
-            ground_moves: share(self.tracker.ground_moves) >= Some(0.5),
+            ground_starts: tracker.ground_moves.iter().position(|&moves| moves).map(|picture| stamps[picture].time),
+            ground_moves: share(tracker.ground_moves) >= Some(0.5),
             differences,
             matches,
             one_pass: timeline.one_pass,

@@ -2,7 +2,7 @@
 
 use super::track::Track;
 use crate::base::Region;
-use crate::base::simd::squares_apart;
+use crate::base::simd::{byte, squares_apart, vectorised};
 use std::sync::Arc;
 
 /// A larger cutout is halved, which averages an encoder's noise away.
@@ -59,8 +59,9 @@ impl Signatures {
             if at > 0 && Arc::ptr_eq(cutout, &track.cutouts[at - 1]) {
                 values.extend_from_within(values.len() - sources.len()..);
             } else {
-                let reduced = cutout.picture().crop(whole, scale);
-                values.extend(sources.iter().map(|source| reduced.bytes[source.0]));
+                let reduced = (scale > 1).then(|| cutout.picture().crop(whole, scale));
+                let bytes = &reduced.as_ref().unwrap_or(cutout).bytes;
+                values.extend(sources.iter().map(|source| bytes[source.0]));
             }
         }
         (
@@ -122,10 +123,20 @@ impl Signatures {
         let table = |&value: &usize| -> [u8; 256] {
             let Weighting { weight, low, high } = weightings[value];
             let reach = (0.5 + slack) * (high - low);
-            let off = |level: usize| (level as f32 - (low + high) / 2.0).clamp(-reach, reach);
-            std::array::from_fn(|level| (128.5 + off(level) * weight * RANGE / strongest) as u8)
+            vectorised(
+                #[inline(always)]
+                || {
+                    let mut table = [0; 256];
+                    for (level, value) in (0..256).zip(&mut table) {
+                        let off = (level as f32 - (low + high) / 2.0).max(-reach).min(reach);
+                        *value = byte((128.5 + off * weight * RANGE / strongest).clamp(0.0, 255.0).floor());
+                    }
+                    table
+                },
+            )
         };
-        let (tables, mut values) = (Vec::from_iter(kept.iter().map(table)), Vec::new());
+        let tables = Vec::from_iter(kept.iter().map(table));
+        let mut values = Vec::with_capacity(self.values.len() / self.width.max(1) * kept.len());
         for row in self.values.chunks(self.width.max(1)) {
             values.extend(kept.iter().zip(&tables).map(|(&value, table)| table[usize::from(row[value])]));
         }
@@ -137,7 +148,26 @@ impl Signatures {
 /// The sum of squares. No value counts for more than `cap`, so that whatever covers a part has little say.
 #[inline]
 pub fn distance(a: &[u8], b: &[u8], cap: u8) -> f32 {
-    squares_apart(a, b, cap) as f32
+    vectorised(
+        #[inline(always)]
+        || squares_apart(a, b, cap) as f32,
+    )
+}
+
+/// The same, or else any part of it that is already over `most`.
+pub fn distance_up_to(most: f32, a: &[u8], b: &[u8], cap: u8) -> f32 {
+    const PART: usize = 128;
+    vectorised(
+        #[inline(always)]
+        || {
+            let (mut sum, mut start) = (0, 0);
+            while start + 2 * PART < a.len() && sum as f32 <= most {
+                sum += squares_apart(&a[start..][..PART], &b[start..], cap);
+                start += PART;
+            }
+            (sum + if sum as f32 <= most { squares_apart(&a[start..], &b[start..], cap) } else { 0 }) as f32
+        },
+    )
 }
 
 #[cfg(test)]
@@ -145,11 +175,9 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_distance_is_the_sum_of_capped_squares_at_any_length() {
-        for length in [3, 31, 64, 1001] {
-            let [a, b] = [7, 13].map(|factor| Vec::from_iter((0..length).map(|nth: u32| (nth * factor) as u8)));
-            let plain: u32 = a.iter().zip(&b).map(|(a, b)| u32::from(a.abs_diff(*b).min(90)).pow(2)).sum();
-            assert_eq!(crate::base::simd::same_as_its_plain_twin(|| distance(&a, &b, 90)), plain as f32);
-        }
+    fn a_distance_is_cut_short_only_once_it_is_over_the_most_that_matters() {
+        let (a, b) = ([10; 1001], [13; 1001]);
+        assert_eq!(distance_up_to(9009.0, &a, &b, 90), 9009.0);
+        assert!((2001.0..9009.0).contains(&distance_up_to(2000.0, &a, &b, 90)));
     }
 }

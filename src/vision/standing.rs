@@ -9,6 +9,7 @@ use super::tiles::{Tile, Tiles};
 use crate::base::{MOST, Region, mean, median, share};
 use rayon::prelude::*;
 use std::cmp::{Ordering, Reverse};
+use std::collections::{BTreeMap, BTreeSet};
 
 /// So many tiles are tried as the seed of a loop, and so many places that move without one are looked at.
 const MOST_SEEDS: usize = 96;
@@ -41,12 +42,17 @@ pub fn subjects(tiles: &Tiles) -> Vec<Group> {
     seeds.sort_by(|&a, &b| promises[b].partial_cmp(&promises[a]).unwrap_or(Ordering::Equal));
     let (mut subjects, mut is_taken, mut tries) = (Vec::new(), vec![false; promises.len()], 0);
     let mut is_tried = is_taken.clone();
-    for seed in seeds {
+    let mut lengths = BTreeMap::new();
+    for (nth, &seed) in seeds.iter().enumerate() {
         if is_tried[seed] || tries == MOST_SEEDS {
             continue;
         }
         tries += 1;
-        let Some(mut recurrence) = loops::length(&tiles.track(&[seed])) else {
+        if !lengths.contains_key(&seed) {
+            let due = due_next(seeds[nth..].iter().copied().filter(|&seed| !is_tried[seed]), tiles.size);
+            lengths = due.into_par_iter().map(|seed| (seed, loops::length(&tiles.track(&[seed])))).collect();
+        }
+        let Some(mut recurrence) = lengths.remove(&seed).flatten() else {
             around(seed, tiles.size, 1).for_each(|tile| is_tried[tile] = true);
             continue;
         };
@@ -74,6 +80,18 @@ pub fn subjects(tiles: &Tiles) -> Vec<Group> {
         Group { tiles: own, is_doubtful: false, is_a_fringe }
     }));
     subjects
+}
+
+/// The first of `seeds`, and for each other thread one that will be tried next unless a loop takes it in.
+fn due_next(seeds: impl Iterator<Item = usize>, size: [usize; 2]) -> Vec<usize> {
+    let mut due = Vec::new();
+    for seed in seeds {
+        due.extend(around(seed, size, 1).all(|near| !due.contains(&near)).then_some(seed));
+        if due.len() == rayon::current_num_threads() {
+            break;
+        }
+    }
+    due
 }
 
 /// How plainly a few of a tile's changes come again, which is a cheap sign of a loop. First as steps from the picture before;
@@ -137,7 +155,7 @@ fn is_hemmed_in(tiles: &Tiles, members: &[usize], recurrence: &Recurrence) -> bo
     }
     let busy = |tile: usize| tiles.all[tile].activity(&recurrence.span);
     let own = members.iter().map(|&tile| busy(tile)).max().unwrap_or(0);
-    let near = std::collections::BTreeSet::from_iter(members.iter().flat_map(|&tile| around(tile, tiles.size, 1)));
+    let near = BTreeSet::from_iter(members.iter().flat_map(|&tile| around(tile, tiles.size, 1)));
     near.into_iter().filter(|tile| !members.contains(tile) && 2 * busy(*tile) > own).count() >= members.len()
 }
 

@@ -200,8 +200,8 @@ impl Steadier<'_> {
     }
 
     fn seen(&self, at: usize, middle: Vec2) -> Vec<f32> {
-        let (cutout, mut levels) =
-            (&self.trail.cutouts[at], Vec::with_capacity(3 * self.trail.cells[0] * self.trail.cells[1]));
+        let (cutout, [width, height]) = (&self.trail.cutouts[at], self.trail.cells);
+        let mut levels = Vec::with_capacity(3 * (width + 2) * (height + 1));
         let first = cutout.within(self.first_cell(at, middle), 2.0 * cutout.scale as f32);
         for grid in &self.views[at] {
             resampled(

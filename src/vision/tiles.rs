@@ -5,6 +5,7 @@ use super::grid::{Grid, around};
 use super::shot::Shot;
 use super::signatures::distance;
 use super::track::Track;
+use crate::base::simd::{squares_apart, vectorised};
 use crate::base::{MOST, Region, quantile};
 use crate::footage::picture::Planar;
 use crate::footage::timeline::Stamp;
@@ -48,23 +49,38 @@ pub struct Tiles {
 
 /// Tells `take` where each row of a tile starts in a picture of `size` and in the tile, and how long it is.
 #[inline(always)]
-fn each_row([width, height]: [u32; 2], tile: usize, mut take: impl FnMut(usize, usize, usize)) {
-    let columns = width.div_ceil(SIDE as u32);
-    let (column, row) = ((tile as u32 % columns) as usize, (tile as u32 / columns) as usize);
-    let (whole, half) = ([width as usize, height as usize], [width.div_ceil(2) as usize, height.div_ceil(2) as usize]);
-    let (mut start, mut own) = (0, 0);
-    for ([width, height], side) in [(whole, SIDE), (half, TILE), (half, TILE)] {
+fn each_row(size: [u32; 2], [column, row]: [usize; 2], mut take: impl FnMut(usize, usize, usize)) {
+    let [width, height] = [size[0] as usize, size[1] as usize];
+    let (half, is_whole) =
+        ([width.div_ceil(2), height.div_ceil(2)], (column + 1) * SIDE <= width && (row + 1) * SIDE <= height);
+    // Rows that are known to be whole are copied with no loop.
+    let mut plane = |start: usize, own: usize, [width, height]: [usize; 2], side: usize| {
         let (x, top) = (column * side, row * side);
-        for y in 0..side.min(height - top) {
-            take(start + (top + y) * width + x, own + y * side, side.min(width - x));
+        if is_whole {
+            for y in 0..side {
+                take(start + (top + y) * width + x, own + y * side, side);
+            }
+        } else {
+            for y in 0..side.min(height - top) {
+                take(start + (top + y) * width + x, own + y * side, side.min(width - x));
+            }
         }
-        (start, own) = (start + width * height, own + side * side);
-    }
+    };
+    plane(0, 0, [width, height], SIDE);
+    plane(width * height, SIDE * SIDE, half, TILE);
+    plane(width * height + half[0] * half[1], SIDE * SIDE + TILE * TILE, half, TILE);
 }
 
-fn pixels(picture: &Planar, tile: usize) -> Pixels {
+/// Of the tile in that column and row.
+#[inline(always)]
+fn pixels(picture: &Planar, tile: [usize; 2]) -> Pixels {
     let mut pixels = [0; BYTES];
-    each_row(picture.size, tile, |from, to, length| copy(&mut pixels[to..], &picture.bytes[from..], length));
+    each_row(
+        picture.size,
+        tile,
+        #[inline(always)]
+        |from, to, length| copy(&mut pixels[to..], &picture.bytes[from..], length),
+    );
     pixels
 }
 
@@ -133,18 +149,27 @@ impl Tiles {
             let until = now + (WATCHED * self.all[tile].events.len()).min(LONGEST_WATCH);
             for near in around(tile, self.size, 1) {
                 if self.watched_until[near] < now {
-                    self.keep(near, now - 1, pixels(&before.picture, near));
+                    self.keep(near, now - 1, pixels(&before.picture, [near % self.size[0], near / self.size[0]]));
                 }
                 self.watched_until[near] = self.watched_until[near].max(until);
             }
         }
-        for tile in 0..self.all.len() {
-            let new = (self.watched_until[tile] >= now).then(|| pixels(&shot.picture, tile));
-            // Half a level is only rounding.
-            if let Some(new) = new.filter(|new| distance(&self.latest[tile], new, u8::MAX) > BYTES as f32 / 4.0) {
-                self.keep(tile, now, new);
-            }
-        }
+        vectorised(
+            #[inline(always)]
+            || {
+                for row in 0..self.size[1] {
+                    for (column, tile) in (row * self.size[0]..(row + 1) * self.size[0]).enumerate() {
+                        if self.watched_until[tile] >= now {
+                            let new = pixels(&shot.picture, [column, row]);
+                            // Half a level is only rounding. No difference need count for more than all that is allowed.
+                            if squares_apart(&self.latest[tile], &new, BYTES as u8) > BYTES as i32 / 4 {
+                                self.keep(tile, now, new);
+                            }
+                        }
+                    }
+                }
+            },
+        );
     }
 
     fn keep(&mut self, tile: usize, picture: usize, pixels: Pixels) {
@@ -211,20 +236,27 @@ impl Tiles {
         let whole = Region::whole(self.first_picture.size);
         let place = members.iter().map(|&tile| self.region(tile)).reduce(Region::hull).unwrap_or(whole);
         let (mut canvas, scale) = (self.first_picture.picture().crop(place, 1), Track::scale_for(place));
-        let mut changed = vec![Vec::new(); self.stamps.len()];
-        for (nth, tile) in self.within(place).enumerate() {
-            for (version, (picture, pixels)) in self.all[tile].versions.iter().enumerate() {
-                changed[if version == 0 { 0 } else { *picture as usize }].push((nth, pixels));
-            }
-        }
+        let columns = (place.width as usize).div_ceil(SIDE);
+        let mut unseen = Vec::from_iter(self.within(place).map(|tile| &self.all[tile].versions[..]));
+        // The picture in which each tile next changes. Its first version stands for all before that.
+        let mut due = Vec::from_iter(unseen.iter().map(|versions| if versions.is_empty() { u32::MAX } else { 0 }));
         let mut track = Track { first: self.first, ground_moves: self.ground_moves.clone(), ..Track::default() };
-        for (changed, &stamp) in changed.iter().zip(&self.stamps) {
-            for &(nth, pixels) in changed {
-                each_row(canvas.size, nth, |to, from, length| copy(&mut canvas.bytes[to..], &pixels[from..], length));
+        for (picture, &stamp) in (0..).zip(&self.stamps) {
+            let mut is_new = picture == 0;
+            for (nth, due) in due.iter_mut().enumerate() {
+                while *due <= picture
+                    && let Some((_, pixels)) = unseen[nth].split_off_first()
+                {
+                    each_row(canvas.size, [nth % columns, nth / columns], |to, from, length| {
+                        copy(&mut canvas.bytes[to..], &pixels[from..], length)
+                    });
+                    (*due, is_new) = (unseen[nth].first().map_or(u32::MAX, |version| version.0), true);
+                }
             }
-            match changed.is_empty() && !track.stamps.is_empty() {
-                true => track.repeat(stamp),
-                false => track.push(stamp, place, canvas.picture().crop(Region::whole(canvas.size), scale)),
+            match (is_new, scale) {
+                (false, _) => track.repeat(stamp),
+                (true, 1) => track.push(stamp, place, canvas.clone()),
+                _ => track.push(stamp, place, canvas.picture().crop(Region::whole(canvas.size), scale)),
             }
         }
         let ([width, height], mut is_member) = (track.cutouts[0].size, vec![false; self.all.len()]);

@@ -5,14 +5,14 @@ use super::clips::CastBuilder;
 use super::follow::Follower;
 use super::index::GroundLeg;
 use super::markers::Markers;
-use super::shot::Shot;
+use super::shot::{Pair, Shot};
 use super::steady::Trail;
 use super::tiles::Tiles;
 use super::track::Track;
 use super::{standing, transitions};
 use crate::base::{Millis, Region};
 use crate::footage::picture::Planar;
-use crate::footage::timeline::Stamp;
+use crate::footage::timeline::{REORDER_DEPTH, Stamp};
 use rayon::prelude::*;
 use std::collections::BTreeMap;
 
@@ -24,7 +24,7 @@ const SHORTEST_TRAIL: usize = 30;
 
 #[derive(Default)]
 pub struct Tracker {
-    pub stamps: Vec<Stamp>,
+    stamps: Vec<Stamp>,
     pub cuts: Vec<Millis>,
     /// For each picture.
     pub ground_moves: Vec<bool>,
@@ -54,16 +54,32 @@ impl Tracker {
         Self { given: is_given.then(Track::default), is_whole, ..Self::default() }
     }
 
-    pub fn finish(&mut self) {
+    /// `stamp` is that of the latest picture read, which is a few ahead of the `pairs`.
+    pub fn push(&mut self, stamp: Stamp, pairs: Vec<Pair>) {
+        if stamp.damaged && self.stamps.last().is_some_and(|last| !last.damaged) {
+            self.stamps.iter_mut().rev().take(REORDER_DEPTH).for_each(|earlier| earlier.damaged = true);
+        }
+        self.stamps.push(stamp);
+        pairs.iter().for_each(|(before, shot, activity)| self.track(before, shot, activity));
+    }
+
+    /// With every picture's stamp, and the last `pairs`.
+    pub fn finish(&mut self, stamps: &[Stamp], pairs: impl Iterator<Item = Pair>) {
+        self.stamps = stamps.to_vec();
+        pairs.for_each(|(before, shot, activity)| self.track(&before, &shot, &activity));
+        self.read_all();
+    }
+
+    fn read_all(&mut self) {
         let trails = self.follower.finish();
         self.read_trails(trails);
         self.read_standing();
     }
 
-    pub fn push(&mut self, before: &Shot, shot: &Shot, activity: &Activity) {
+    fn track(&mut self, before: &Shot, shot: &Shot, activity: &Activity) {
         if shot.stamp.resized {
             let was_given = self.given.is_some();
-            self.finish();
+            self.read_all();
             self.given = was_given.then(|| Track { first: shot.number, ..Track::default() });
             self.cuts.push(shot.stamp.time.tidied());
         }

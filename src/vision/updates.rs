@@ -3,7 +3,7 @@
 //! Each tile's step is held against that tile's own steps just before and after. So there is no threshold, and what
 //! moves on every picture, such as a gauge, has no say.
 
-use crate::base::simd::vectorised;
+use crate::base::simd::{prefetch, sum_of_two, vectorised};
 use crate::base::{Millis, Region};
 use crate::footage::picture::{Picture, Plane};
 use crate::footage::timeline::Stamp;
@@ -166,17 +166,19 @@ impl Differences {
 fn reduce<const SCALE: usize>(luma: Plane, region: Region, cells: &mut Vec<u16>) {
     let across = region.width as usize / SCALE;
     cells.resize(across * (region.height as usize / SCALE), 0);
-    // Two pixels are read as one number, so that they go through one lane.
     let sum = |pixels: &[u8; SCALE]| {
         let (pairs, odd) = pixels.as_chunks::<2>();
-        let pairs = pairs.iter().map(|&pair| u16::from_le_bytes(pair));
-        pairs.fold(odd.first().map_or(0, |&level| u16::from(level)), |sum, pair| sum + (pair & 255) + (pair >> 8))
+        pairs.iter().fold(odd.first().map_or(0, |&level| u16::from(level)), |sum, &pair| sum + sum_of_two(pair))
     };
     vectorised(
         #[inline(always)]
         || {
             for (nth, cells) in cells.chunks_mut(across).enumerate() {
                 let (top, columns) = (region.y as usize + nth * SCALE, region.x as usize..region.right() as usize);
+                if top + SCALE < region.bottom() as usize {
+                    prefetch(luma.row(top + SCALE + SCALE / 4, columns.clone()));
+                    prefetch(luma.row(top + SCALE + SCALE * 3 / 4, columns.clone()));
+                }
                 let upper = luma.row(top + SCALE / 4, columns.clone()).as_chunks::<SCALE>().0;
                 let lower = luma.row(top + SCALE * 3 / 4, columns).as_chunks::<SCALE>().0;
                 for (cell, (upper, lower)) in cells.iter_mut().zip(upper.iter().zip(lower)) {

@@ -3,7 +3,8 @@
 //! Each picture is held against the one a lag later, and that distance against its mean distance from the pictures in
 //! between, as YIN finds a pitch. Only a loop is nearer at some lag than on the way there.
 
-use crate::vision::signatures::{Signatures, distance};
+use crate::base::simd::{RUN, squares_apart, vectorised};
+use crate::vision::signatures::Signatures;
 use std::ops::Range;
 
 /// The picture comes round where it differs by less than this share of what it does on the way.
@@ -35,26 +36,7 @@ pub struct Recurrence {
 
 /// The lags at which the track comes round, those that explain most first. None is a multiple of a loop.
 pub fn find(signatures: &Signatures, frames: &Frames) -> Vec<Recurrence> {
-    let apart = |from: usize, lag: usize| {
-        let (a, b) = frames[from].zip(*frames.get(from + lag)?)?;
-        Some(distance(signatures.row(a), signatures.row(b), u8::MAX))
-    };
-    let mut on_the_way = vec![(0.0, f32::MIN_POSITIVE); frames.len()];
-    let mut next = Vec::from_iter((0..frames.len()).map(|from| apart(from, 1)));
-    let mut all: Vec<Option<Recurrence>> = vec![None];
-    for lag in 1..=frames.len() / 2 + 1 {
-        let stride = 1 << (lag / ANCHORS).max(1).ilog2();
-        let mut pairs = Vec::new();
-        for from in (0..frames.len().saturating_sub(lag + 1)).step_by(stride) {
-            let (here, (sum, count)) =
-                (std::mem::replace(&mut next[from], apart(from, lag + 1)), &mut on_the_way[from]);
-            // A loop is seldom whole frames long, so each pose comes again after one of two lags.
-            pairs.push(here.zip(next[from]).map(|(a, b)| (a.min(b), *sum / *count)));
-            (*sum, *count) = here.map_or((*sum, *count), |here| (*sum + here, *count + 1.0));
-        }
-        all.push(recurrence(&pairs, lag, stride, frames.len()));
-    }
-
+    let all = at_each_lag(signatures, frames);
     let total = |lag: usize| all.get(lag).and_then(Option::as_ref).map_or(0.0, |found| found.total);
     let mut peaks =
         Vec::from_iter(all.iter().flatten().filter(|it| total(it.lag - 1) < it.total && it.total >= total(it.lag + 1)));
@@ -84,21 +66,80 @@ pub fn find(signatures: &Signatures, frames: &Frames) -> Vec<Recurrence> {
     found
 }
 
-/// `pairs` has, for every `stride` frames, the distance at `lag` and the mean distance on the way.
-fn recurrence(pairs: &[Option<(f32, f32)>], lag: usize, stride: usize, frames: usize) -> Option<Recurrence> {
-    let window = (lag.max(SHORTEST_WINDOW) / stride).min(pairs.len()).max(1);
-    let (mut sums, mut known) = (vec![(0.0, 0.0)], vec![0]);
-    for pair in pairs {
-        let (last, (at_lag, usual)) = (sums[sums.len() - 1], pair.unwrap_or_default());
-        sums.push((last.0 + f64::from(at_lag), last.1 + f64::from(usual)));
-        known.push(known[known.len() - 1] + usize::from(pair.is_some()));
+/// Over the pairs of frames so far: their distances at a lag, their mean distances on the way, and how many are known.
+#[derive(Clone, Copy, Default)]
+struct Sums {
+    at_lag: f64,
+    usual: f64,
+    known: usize,
+}
+
+/// From a lag of nothing, to half the track.
+fn at_each_lag(signatures: &Signatures, frames: &Frames) -> Vec<Option<Recurrence>> {
+    // A row for each frame, of whole runs, which is what vector instructions are quickest with.
+    let width = signatures.width.next_multiple_of(RUN).max(RUN);
+    let mut rows = vec![0; width * frames.len()];
+    for (row, picture) in rows.chunks_mut(width).zip(frames).filter_map(|(row, &picture)| Some((row, picture?))) {
+        row[..signatures.width].copy_from_slice(signatures.row(picture));
     }
-    let over = |span: &Range<usize>| (sums[span.end].0 - sums[span.start].0, sums[span.end].1 - sums[span.start].1);
+    // From every `stride`th frame. What is not known is negative.
+    let measure = |lag: usize, stride: usize, distances: &mut Vec<f32>| {
+        distances.resize(frames.len().saturating_sub(lag).div_ceil(stride), 0.0);
+        vectorised(
+            #[inline(always)]
+            || {
+                for (nth, distance) in distances.iter_mut().enumerate() {
+                    let (from, to) = (nth * stride, nth * stride + lag);
+                    let apart = squares_apart(&rows[from * width..][..width], &rows[to * width..], u8::MAX);
+                    *distance = if frames[from].is_some() && frames[to].is_some() { apart as f32 } else { -1.0 };
+                }
+            },
+        );
+    };
+    let (mut here, mut next, mut sums, mut all) = (Vec::new(), Vec::new(), Vec::new(), vec![None]);
+    let (mut stride, mut on_the_way) = (1, vec![(0.0, f32::MIN_POSITIVE); frames.len()]);
+    measure(1, stride, &mut here);
+    for lag in 1..=frames.len() / 2 + 1 {
+        if lag == 2 * stride * ANCHORS {
+            (stride, here) = (2 * stride, here.into_iter().step_by(2).collect());
+            on_the_way = on_the_way.into_iter().step_by(2).collect();
+        }
+        measure(lag + 1, stride, &mut next);
+        let mut all_so_far = Sums::default();
+        sums.resize(next.len() + 1, all_so_far);
+        for ((sums, (&here, &next)), (sum, count)) in
+            sums[1..].iter_mut().zip(here.iter().zip(&next)).zip(&mut on_the_way)
+        {
+            if here >= 0.0 {
+                if next >= 0.0 {
+                    // A loop is seldom whole frames long, so each pose comes again after one of two lags.
+                    all_so_far.at_lag += f64::from(here.min(next));
+                    all_so_far.usual += f64::from(*sum / *count);
+                    all_so_far.known += 1;
+                }
+                (*sum, *count) = (*sum + here, *count + 1.0);
+            }
+            *sums = all_so_far;
+        }
+        all.push(recurrence(&sums, lag, stride, frames.len()));
+        std::mem::swap(&mut here, &mut next);
+    }
+    all
+}
+
+/// `sums` start at nothing, and take in a pair for every `stride` frames.
+fn recurrence(sums: &[Sums], lag: usize, stride: usize, frames: usize) -> Option<Recurrence> {
+    let pairs = sums.len() - 1;
+    let window = (lag.max(SHORTEST_WINDOW) / stride).min(pairs).max(1);
+    let over = |span: &Range<usize>| {
+        (sums[span.end].at_lag - sums[span.start].at_lag, sums[span.end].usual - sums[span.start].usual)
+    };
     let mut spans: Vec<Range<usize>> = Vec::new();
     let recurs = |span: &Range<usize>, below: f32| {
-        over(span).0 < f64::from(below) * over(span).1 && 4 * (known[span.end] - known[span.start]) > 3 * span.len()
+        over(span).0 < f64::from(below) * over(span).1
+            && 4 * (sums[span.end].known - sums[span.start].known) > 3 * span.len()
     };
-    for span in (0..(pairs.len() + 1).saturating_sub(window)).map(|start| start..start + window) {
+    for span in (0..sums.len().saturating_sub(window)).map(|start| start..start + window) {
         match spans.last_mut() {
             _ if !recurs(&span, RECURS) => {}
             Some(last) if last.end >= span.start => last.end = span.end,
@@ -110,7 +151,7 @@ fn recurrence(pairs: &[Option<(f32, f32)>], lag: usize, stride: usize, frames: u
         let loops = (span.len() * stride + lag) as f32 / lag.max(SHORTEST_WINDOW / 2) as f32;
         recurs(span, 1.0 - 1.0 / loops.sqrt())
     };
-    let (whole, covered) = (0..pairs.len(), spans.iter().map(Range::len).sum::<usize>());
+    let (whole, covered) = (0..pairs, spans.iter().map(Range::len).sum::<usize>());
     let rest = spans.iter().map(over).fold(over(&whole), |rest, span| (rest.0 - span.0, rest.1 - span.1));
     // A faint loop shows only over the whole track.
     if covered < whole.len() && rest.0 < FAINTLY * rest.1 && is_beyond_chance(&whole) {

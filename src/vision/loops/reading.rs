@@ -5,7 +5,7 @@ use super::length::Recurrence;
 use super::poses::{self, Pose};
 use crate::base::{MOST, mean, median, quantile, share};
 use crate::vision::align::{self, JUMP, SMEAR, Turn, Visit};
-use crate::vision::signatures::{RANGE, Signatures, distance};
+use crate::vision::signatures::{RANGE, Signatures, distance, distance_up_to};
 
 /// No value costs more than being off by this share of the range of the one that varies most.
 const CAP: f32 = 0.4;
@@ -94,22 +94,28 @@ impl<'a> Reading<'a> {
                 (0..poses.len()).map(|at| distance(&templates[at], &templates[(at + ahead) % poses.len()], cap).into());
             median(each).unwrap_or(0.0).max(1.0) as f32
         };
-        let distances = |picture: usize| {
-            Vec::from_iter(templates.iter().map(|template| distance(fold.signatures.row(picture), template, cap)))
+        // Each pose's distance from a picture, and the least. Those that are `margin` beyond the least are only known to be so.
+        let mut nearest = 0;
+        let mut distances = |picture: usize, margin: f32| {
+            let (mut distances, mut least) = (vec![0.0; poses.len()], f32::MAX);
+            for place in (nearest..poses.len()).chain(0..nearest) {
+                distances[place] = distance_up_to(least + margin, fold.signatures.row(picture), &templates[place], cap);
+                (least, nearest) = if distances[place] < least { (distances[place], place) } else { (least, nearest) };
+            }
+            (distances, least)
         };
-        let least = |distances: &[f32]| distances.iter().copied().fold(f32::MAX, f32::min);
-        let (step, noise) =
-            (apart(1), median(fold.pictures().map(|picture| least(&distances(picture)).into())).unwrap_or(0.0) as f32);
+        let (step, noise) = (apart(1), median(fold.pictures().map(|picture| distances(picture, 0.0).1.into())));
+        let noise = noise.unwrap_or(0.0) as f32;
         let foreign = 2.0 * noise + FOREIGN * step.max(apart(poses.len().div_ceil(4)));
         // The briefer a pose, the likelier it is to pass unseen.
         let skips = Vec::from_iter(poses.iter().map(|pose| (pose.stay() - 1.0 + RAREST).min(JUMP / 2.0)));
         let (mut is_clear, weight) = (Vec::new(), if noise < HELD_WITHIN.powi(2) * step { 2.0 } else { 1.0 });
         let path = align::align(0..is_free.len(), &[skips], |picture, _| {
-            let distances = if is_free[picture] { distances(picture) } else { vec![f32::MAX; poses.len()] };
-            let least = least(&distances);
+            let (distances, least) =
+                if is_free[picture] { distances(picture, step) } else { (vec![f32::MAX; poses.len()], f32::MAX) };
             is_clear.push(least <= foreign);
             distances
-                .iter()
+                .into_iter()
                 .map(|distance| if least > foreign { 1.0 } else { weight * ((distance - least) / step).min(1.0) })
                 .collect()
         });
