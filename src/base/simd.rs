@@ -91,7 +91,10 @@ pub fn mapped<const LANES: usize, const IN: usize, A: Copy, B: Copy + Default>(
     let Some(last) = out.len().checked_sub(LANES) else {
         return out.iter_mut().enumerate().for_each(|(at, value)| *value = each(columns.map(|column| column[at])));
     };
-    let mut start = 0;
+    let (mut start, mut columns) = (0, columns);
+    for column in &mut columns {
+        *column = &column[..out.len()];
+    }
     loop {
         let (mut runs, mut made) = ([[columns[0][0]; LANES]; IN], [B::default(); LANES]);
         for column in 0..IN {
@@ -112,44 +115,67 @@ pub fn mapped<const LANES: usize, const IN: usize, A: Copy, B: Copy + Default>(
     }
 }
 
+/// One instruction, where `f32::min` takes three to pass over a NaN.
+#[inline(always)]
+pub fn lesser(a: f32, b: f32) -> f32 {
+    if a < b { a } else { b }
+}
+
 /// Two pixels are read as one number, so that they go through one lane.
 #[inline(always)]
 pub fn sum_of_two(pixels: [u8; 2]) -> u16 {
     (u16::from_le_bytes(pixels) & 255) + (u16::from_le_bytes(pixels) >> 8)
 }
 
+#[inline(always)]
+pub fn sum_of_eight(pixels: [u8; 8]) -> u16 {
+    const EVERY_OTHER: u64 = 0x00ff_00ff_00ff_00ff;
+    let pairs = (u64::from_le_bytes(pixels) & EVERY_OTHER) + (u64::from_le_bytes(pixels) >> 8 & EVERY_OTHER);
+    let fours = pairs + (pairs >> 32);
+    (fours + (fours >> 16)) as u16
+}
+
 /// For each of the terms that `terms` makes of the `columns`' values, its sum over them all.
 ///
-/// A compiler may not reorder a sum of floats, so this adds them in lanes itself.
+/// A compiler may not reorder a sum of floats, so this keeps a block of sums itself. The loop over a block is of no known
+/// length, or the compiler would unroll it and then fail to see the vectors in it.
 #[inline(always)]
 pub fn summed<const IN: usize, const OUT: usize>(
     columns: [&[f32]; IN],
     terms: impl Fn([f32; IN]) -> [f32; OUT],
 ) -> [f32; OUT] {
-    const LANES: usize = 8;
+    const BLOCK: usize = 64;
     vectorised(
         #[inline(always)]
-        || {
-            let (length, mut lanes) = (columns[0].len(), [[0.0; LANES]; OUT]);
-            for start in (0..length / LANES).map(|chunk| chunk * LANES) {
-                let mut chunks = [[0.0; LANES]; IN];
+        move || {
+            let (length, mut sums) = (columns[0].len(), [[0.0; BLOCK]; OUT]);
+            for start in (0..length).step_by(BLOCK) {
+                let (count, mut parts) = (BLOCK.min(length - start), columns);
                 for column in 0..IN {
-                    chunks[column].copy_from_slice(&columns[column][start..start + LANES]);
+                    parts[column] = &columns[column][start..][..count];
                 }
-                for lane in 0..LANES {
+                for at in 0..count {
                     let mut values = [0.0; IN];
                     for column in 0..IN {
-                        values[column] = chunks[column][lane];
+                        values[column] = parts[column][at];
                     }
-                    for (lanes, term) in lanes.iter_mut().zip(terms(values)) {
-                        lanes[lane] += term;
+                    let terms = terms(values);
+                    for term in 0..OUT {
+                        sums[term][at] += terms[term];
                     }
                 }
             }
-            for values in (length / LANES * LANES..length).map(|at| columns.map(|column| column[at])) {
-                lanes.iter_mut().zip(terms(values)).for_each(|(lanes, term)| lanes[0] += term);
+            let mut totals = [0.0; OUT];
+            for (total, sums) in totals.iter_mut().zip(&sums) {
+                let mut lanes = [0.0; 8];
+                for run in sums.as_chunks::<8>().0 {
+                    for lane in 0..8 {
+                        lanes[lane] += run[lane];
+                    }
+                }
+                *total = lanes.iter().sum();
             }
-            std::array::from_fn(|term| lanes[term].iter().sum())
+            totals
         },
     )
 }
@@ -161,9 +187,15 @@ pub fn bytes(levels: &[f32]) -> Vec<u8> {
 
 #[inline(always)]
 pub fn byte(level: f32) -> u8 {
+    whole(level) as u8
+}
+
+/// The nearest whole number to one that is neither negative nor in the millions.
+#[inline(always)]
+pub fn whole(value: f32) -> u32 {
     /// A float this large has no bits left for a fraction, so its lowest are the whole number.
     const WHOLE: f32 = (1 << 23) as f32;
-    (level + WHOLE).to_bits() as u8
+    (value + WHOLE).to_bits() - WHOLE.to_bits()
 }
 
 #[cfg(test)]
@@ -187,8 +219,8 @@ mod tests {
 
     #[test]
     fn a_sum_in_lanes_takes_in_every_value() {
-        let values = Vec::from_iter((1..=21u8).map(f32::from));
-        assert_eq!(same_as_its_plain_twin(|| summed([&values, &values], |[a, b]| [a, a * b])), [231.0, 3311.0]);
+        let values = Vec::from_iter((1..=70u8).map(f32::from));
+        assert_eq!(same_as_its_plain_twin(|| summed([&values, &values], |[a, b]| [a, a * b])), [2485.0, 116_795.0]);
     }
 
     #[test]

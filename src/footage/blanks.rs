@@ -30,7 +30,7 @@ pub fn left_out(visit: &mut Visitor, read: impl FnOnce(&mut Visitor) -> Result<T
     Ok(timeline)
 }
 
-fn is_black(picture: &Picture) -> bool {
+pub fn is_black(picture: &Picture) -> bool {
     let [width, height] = picture.size.map(|side| side as usize);
     (0..height).all(|y| picture.planes[0].row(y, 0..width).iter().fold(0, |most, &level| level.max(most)) <= BLACK)
 }

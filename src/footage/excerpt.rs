@@ -2,7 +2,7 @@
 
 use super::picture::Picture;
 use super::timeline::Stamp;
-use crate::base::{Millis, Result};
+use crate::base::{Millis, Region, Result};
 
 /// The part of a recording to read.
 #[derive(Clone, Copy, Debug)]
@@ -16,6 +16,9 @@ pub struct Excerpt {
 pub enum Threads {
     One,
     Many,
+    /// One for each of several parts, where that pays. Only this area of the stored picture need be right, after the first
+    /// few seconds. Such a reading may fail where another would not.
+    Apart(Region),
 }
 
 /// Takes each picture in turn, with its stamp and the share of the excerpt that is read.

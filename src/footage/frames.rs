@@ -1,12 +1,16 @@
 //! A video's pictures as its decoder hands them out, with what went wrong on the way.
 
 use super::container::{Condition, Container};
-use crate::base::Result;
+use crate::base::{Millis, Result};
 use ffmpeg_next::{self as ffmpeg, decoder, frame};
+use std::ops::ControlFlow;
 use std::path::Path;
+use std::sync::mpsc;
 
 /// Bounds the work spent on a stream in which nothing decodes.
 const MAX_FAULTS_IN_A_ROW: u32 = 2000;
+/// A decoder's threads work only on the packets that they have been given, so it is kept so many pictures ahead.
+const AHEAD: usize = 3;
 
 /// The next picture to be shown.
 pub struct Arrival {
@@ -36,6 +40,30 @@ impl Frames {
             drained: false,
             met_a_join: false,
             corrupt: Vec::new(),
+        })
+    }
+
+    /// To a keyframe at or before `time`, on the stream's own clock.
+    pub fn seek(&mut self, time: Millis) {
+        self.container.seek(time);
+        self.decoder.flush();
+        (self.drained, self.corrupt) = (false, Vec::new());
+    }
+
+    /// Hands each picture to `take`, until that breaks off.
+    pub fn each<T>(&mut self, mut take: impl FnMut(&frame::Video, Arrival) -> ControlFlow<T>) -> ControlFlow<T> {
+        let is_shared = self.threads > 1;
+        let mut all = std::iter::from_fn(|| {
+            let mut frame = frame::Video::empty();
+            self.next(&mut frame).map(|arrival| (frame, arrival))
+        });
+        if !is_shared {
+            return all.try_for_each(|(frame, arrival)| take(&frame, arrival));
+        }
+        std::thread::scope(|threads| {
+            let (sender, receiver) = mpsc::sync_channel(AHEAD);
+            threads.spawn(move || all.try_for_each(|each| sender.send(each).ok()));
+            receiver.into_iter().try_for_each(|(frame, arrival)| take(&frame, arrival))
         })
     }
 

@@ -13,6 +13,7 @@ mod joins;
 mod limits;
 mod on_change;
 pub mod orientation;
+mod parts;
 pub mod picture;
 mod pixel_shape;
 pub mod steam;
@@ -65,7 +66,7 @@ impl<'a> Source<'a> {
             Ok((Self::Webp(webp), timekeeping))
         } else {
             let video = Video::open(path, fps)?;
-            let read = |excerpt, visit: &mut Visitor| video.read(excerpt, video.start(excerpt, Threads::One), visit);
+            let read = |excerpt, visit: &mut Visitor| video.read(excerpt, Threads::One, visit);
             let timekeeping = Timekeeping::new(&Container::open(path)?.cadence(), fps, read)?;
             Ok((Self::Video(video.overruled(timekeeping.overrule)), timekeeping))
         }
@@ -92,7 +93,12 @@ impl<'a> Footage<'a> {
         let stored = |visit: &mut Visitor| match &self.source {
             Source::Video(video) => {
                 video.check_declared(excerpt)?;
-                video.read(excerpt, video.start(excerpt, threads), visit)
+                match threads {
+                    Threads::Apart(area) if let Some(seams) = parts::seams(video, excerpt, area) => {
+                        parts::read(video, excerpt, &seams, area, visit)
+                    }
+                    _ => video.read(excerpt, threads, visit),
+                }
             }
             Source::Webp(webp) => webp.read(excerpt, self.timekeeping.overrule, visit),
             Source::Images(folder) => folder.read(excerpt, visit),

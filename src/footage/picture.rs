@@ -5,6 +5,8 @@ use crate::base::simd::{mapped, prefetch, sum_of_two, vectorised};
 use image::{Rgb, RgbImage, RgbaImage};
 use serde::{Deserialize, Serialize};
 
+const NO_COLOUR: u8 = 128;
+
 #[derive(Clone, Copy)]
 pub struct Plane<'a> {
     pub data: &'a [u8],
@@ -147,18 +149,32 @@ impl Planar {
         Picture { size: self.size, planes: [Plane { data: luma, stride: width }, half(u), half(v)] }
     }
 
+    /// Of one `luma`, and no colour.
+    pub fn flat(size: [u32; 2], luma: u8) -> Self {
+        let mut bytes = vec![NO_COLOUR; Self::byte_count(size)];
+        bytes[..(size[0] * size[1]) as usize].fill(luma);
+        Self { size, bytes }
+    }
+
     /// Paints `region`, which lies inside it, black.
     pub fn blank_out(&mut self, region: Region) {
+        self.each_row(region, |plane, _, row| row.fill(if plane == 0 { 16 } else { NO_COLOUR }));
+    }
+
+    /// Puts back a `crop` of `region` at full size. That starts on even pixels.
+    pub fn paint(&mut self, region: Region, crop: &Self) {
+        let planes = crop.picture().planes;
+        self.each_row(region, |plane, y, row| row.copy_from_slice(planes[plane].row(y, 0..row.len())));
+    }
+
+    /// Hands on each row of `region`, with the number of its plane and its own.
+    fn each_row(&mut self, region: Region, mut take: impl FnMut(usize, usize, &mut [u8])) {
         let ([width, height], half) = (self.size, region.within(Region::whole(self.size), 2));
         let (columns, colour) = (width.div_ceil(2), width.div_ceil(2) * height.div_ceil(2));
-        let planes = [
-            (0, width, region, 16),
-            (width * height, columns, half, 128),
-            (width * height + colour, columns, half, 128),
-        ];
-        for (start, stride, part, level) in planes {
-            for y in part.y..part.bottom() {
-                self.bytes[(start + y * stride + part.x) as usize..][..part.width as usize].fill(level);
+        let planes = [(0, width, region), (width * height, columns, half), (width * height + colour, columns, half)];
+        for (plane, (start, stride, part)) in planes.into_iter().enumerate() {
+            for (nth, y) in (part.y..part.bottom()).enumerate() {
+                take(plane, nth, &mut self.bytes[(start + y * stride + part.x) as usize..][..part.width as usize]);
             }
         }
     }

@@ -1,7 +1,7 @@
 //! Decodes a video in order, stamping each picture with its own time and noting damage.
 
 use super::cadence::{GivenRate, Medium};
-use super::container::undecodable;
+use super::container::{Container, undecodable};
 use super::converter::Converter;
 use super::excerpt::{Excerpt, Threads, Visitor};
 use super::frames::{Arrival, Frames};
@@ -10,6 +10,7 @@ use super::orientation::Orientation;
 use super::timeline::{REORDER_DEPTH, Stamp, Timeline};
 use crate::base::{Error, Millis, Rate, Result};
 use ffmpeg_next::frame;
+use std::ops::ControlFlow::{Break, Continue};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -32,6 +33,8 @@ pub struct Video<'a> {
     has_joins: AtomicBool,
     /// The first picture's timestamp.
     origin: i64,
+    /// The length of one unit of the timestamps.
+    unit: Millis,
     /// The pictures that the header declares, and the time that they take.
     declared: (f64, Option<Millis>),
     /// Given only where seeking is exact.
@@ -43,11 +46,11 @@ pub struct Video<'a> {
     pub declared_frame: Millis,
 }
 
-/// Where a decoder starts, and with how many threads.
+/// A time to seek to, and that of the keyframe which it leads to.
 #[derive(Clone, Copy)]
-pub struct Start {
-    pub seek: Option<Millis>,
-    pub threads: usize,
+pub struct Seam {
+    pub seek: Millis,
+    pub key: Millis,
 }
 
 impl<'a> Video<'a> {
@@ -71,6 +74,7 @@ impl<'a> Video<'a> {
             overrule: None,
             has_joins: AtomicBool::new(false),
             origin: frame.timestamp().unwrap_or(0),
+            unit: container.unit(),
             declared: (container.declared_count(), container.declared_length()),
             seekable_length: container.declared_length().filter(|_| fps.is_none() && container.seeks_exactly()),
             size,
@@ -93,13 +97,19 @@ impl<'a> Video<'a> {
         check_count(count * (wanted / length))
     }
 
+    fn time_of(&self, timestamp: i64) -> Millis {
+        self.unit * timestamp.saturating_sub(self.origin) as f64
+    }
+
+    fn on_its_own_clock(&self, time: Millis) -> Millis {
+        self.unit * self.origin as f64 + time
+    }
+
     /// The time of the keyframe that a seek to `time` lands on, if it lands on one.
     pub fn keyframe_before(&self, time: Millis) -> Option<Millis> {
         let (mut frames, mut frame) = (Frames::open(self.path, 1).ok()?, frame::Video::empty());
-        let unit = frames.container.unit();
-        frames.container.seek(unit * self.origin as f64 + time);
-        (!frames.next(&mut frame)?.faulty && frame.is_key())
-            .then_some(unit * frame.timestamp()?.saturating_sub(self.origin) as f64)
+        frames.seek(self.on_its_own_clock(time));
+        (!frames.next(&mut frame)?.faulty && frame.is_key()).then_some(self.time_of(frame.timestamp()?))
     }
 
     /// The latest time up to `time` from which a reading decodes next to nothing in vain.
@@ -107,7 +117,17 @@ impl<'a> Video<'a> {
         Some(self.keyframe_before(time - EXACT_SEEK_LEAD)? + EXACT_SEEK_LEAD)
     }
 
-    pub fn start(&self, excerpt: Excerpt, threads: Threads) -> Start {
+    /// The keyframe that a seek to each of `times` leads to. Nothing is decoded.
+    pub fn seams(&self, times: impl Iterator<Item = Millis>) -> Option<impl Iterator<Item = Seam>> {
+        let mut container = Container::open(self.path).ok().filter(|_| self.overrule.is_none())?;
+        Some(times.filter_map(move |seek| {
+            container.seek(self.on_its_own_clock(seek));
+            let key = container.next_packet().filter(|each| each.0.is_key())?.0.pts()?;
+            Some(Seam { seek, key: self.time_of(key) })
+        }))
+    }
+
+    pub fn seek_for(&self, excerpt: Excerpt) -> Option<Millis> {
         // With --fps a picture's time is its index, which only reading from the start can tell.
         let lead = if self.seekable_length.is_some() { EXACT_SEEK_LEAD } else { SEEK_LEAD };
         let seek = excerpt.from.filter(|&from| from > lead && self.overrule.is_none()).map(|from| from - lead);
@@ -115,29 +135,39 @@ impl<'a> Video<'a> {
         let lands = |&seek: &Millis| {
             self.seekable_length.is_some() || self.keyframe_before(seek).is_some_and(|key| key <= seek + SEEK_LEAD)
         };
-        let seek = seek.filter(lands);
-        let is_shared = threads == Threads::Many && cores() > 1 && !self.has_joins.load(Ordering::Relaxed);
-        // A thread more than the cores keeps them busy while one waits for a reference picture.
-        Start { seek, threads: if is_shared { (cores() + 1).min(MAX_THREADS) } else { 1 } }
+        seek.filter(lands)
     }
 
-    pub fn read(&self, excerpt: Excerpt, start: Start, visit: &mut Visitor) -> Result<Timeline> {
-        let mut frames = Frames::open(self.path, start.threads)?;
-        let unit = frames.container.unit();
+    pub fn frames(&self, threads: usize) -> Result<Frames> {
+        Frames::open(self.path, threads)
+    }
+
+    pub fn read(&self, excerpt: Excerpt, threads: Threads, visit: &mut Visitor) -> Result<Timeline> {
+        let is_shared = threads != Threads::One && !self.has_joins.load(Ordering::Relaxed);
+        let mut frames = self.frames(if is_shared { decoders() } else { 1 })?;
+        self.read_from(&mut frames, excerpt, self.seek_for(excerpt), visit).map(|timeline| self.with_rounding(timeline))
+    }
+
+    pub fn read_from(
+        &self,
+        frames: &mut Frames,
+        excerpt: Excerpt,
+        seek: Option<Millis>,
+        visit: &mut Visitor,
+    ) -> Result<Timeline> {
         let declared_frame = self.overrule.map_or(self.declared_frame, |overrule| overrule.rate.frame());
         let from = excerpt.from.unwrap_or_default();
-        if let Some(seek) = start.seek {
-            frames.container.seek(unit * self.origin as f64 + seek);
+        if let Some(seek) = seek {
+            frames.seek(self.on_its_own_clock(seek));
         }
         let length = excerpt.to.or(frames.container.declared_length()).map_or(f64::INFINITY, |end| (end - from).0);
 
         let (mut timeline, mut last_stamp) = (Timeline::default(), None::<i64>);
         let mut converter = Converter::new(self.size, frames.container.medium() != Medium::Film);
-        let mut frame = frame::Video::empty();
         let (mut index, mut last, mut shift) = (0.0, None::<Millis>, Millis(0.0));
         let (mut damaged, mut was_key, mut size) = (false, true, self.stored_size);
-        while let Some(Arrival { timestamp, key, faulty }) = frames.next(&mut frame) {
-            self.has_joins.fetch_or(frames.met_a_join, Ordering::Relaxed);
+        // Returns whether to go on.
+        let mut take = |frame: &frame::Video, Arrival { timestamp, key, faulty }| -> Result<bool> {
             let expected = last.map_or(Millis(0.0), |last| last + declared_frame);
             let stamps = std::mem::replace(&mut last_stamp, timestamp).zip(timestamp);
             if let Some((overrule, (before, now))) = self.overrule.zip(stamps) {
@@ -145,7 +175,7 @@ impl<'a> Video<'a> {
             }
             let mut time = match (self.overrule, timestamp) {
                 (Some(_), _) => declared_frame * index,
-                (None, Some(stamp)) => unit * stamp.saturating_sub(self.origin) as f64 + shift,
+                (None, Some(stamp)) => self.time_of(stamp) + shift,
                 (None, None) => expected,
             };
             index += 1.0;
@@ -153,16 +183,16 @@ impl<'a> Video<'a> {
             if joined {
                 (shift, time) = (shift + expected - time, expected);
             } else if last.is_some_and(|last| time <= last) {
-                continue; // It is never on screen.
+                return Ok(true); // It is never on screen.
             }
             last = Some(time);
             damaged = faulty || (damaged && !key);
             let key = !std::mem::replace(&mut was_key, key) && key;
             if time < from {
-                continue;
+                return Ok(true);
             }
             if excerpt.to.is_some_and(|to| time > to) {
-                return Ok(self.with_rounding(timeline, unit));
+                return Ok(false);
             }
             if faulty {
                 let shown_earlier = timeline.stamps.iter_mut().rev().take(REORDER_DEPTH);
@@ -177,23 +207,32 @@ impl<'a> Video<'a> {
             }
             let stamp = Stamp { time, key, damaged: damaged || joined, resized };
             timeline.push(stamp)?;
-            let field = frame.is_interlaced().then(|| first_field(&frame));
-            visit(&converter.picture(field.as_ref().unwrap_or(&frame))?, stamp, (time - from).0 / length)?;
-        }
-        if let (true, Some(last), Some(declared)) =
-            (frames.container.unread() > LENGTH_SLACK, last, frames.container.declared_length())
-            && declared - last > LENGTH_SLACK
+            let field = frame.is_interlaced().then(|| first_field(frame));
+            visit(&converter.picture(field.as_ref().unwrap_or(frame))?, stamp, (time - from).0 / length)?;
+            Ok(excerpt.to != Some(time))
+        };
+        let ended = frames.each(|frame, arrival| match take(frame, arrival) {
+            Ok(true) => Continue(()),
+            stop => Break(stop),
+        });
+        self.has_joins.fetch_or(frames.met_a_join, Ordering::Relaxed);
+        if let (true, Some(last), Some(declared)) = (
+            ended.break_value().transpose()?.is_none() && frames.container.unread() > LENGTH_SLACK,
+            last,
+            frames.container.declared_length(),
+        ) && declared - last > LENGTH_SLACK
         {
             let (end, declared) = (last.seconds(), declared.seconds());
             timeline.warnings.push(format!(
                 "The file is cut short: it stops at {end:.1} s of {declared:.1} s. What decodes was used."
             ));
         }
-        Ok(self.with_rounding(timeline, unit))
+        Ok(timeline)
     }
 
     /// Coarse timestamps that still tick evenly (25 FPS in a GIF, any AVI) are exact. Uneven ones were rounded.
-    fn with_rounding(&self, mut timeline: Timeline, unit: Millis) -> Timeline {
+    pub fn with_rounding(&self, mut timeline: Timeline) -> Timeline {
+        let unit = self.unit;
         let gaps: Vec<f64> =
             timeline.stamps.windows(2).map(|pair| ((pair[1].time - pair[0].time) / unit).round()).collect();
         let uneven = gaps.windows(2).filter(|pair| pair[0] != pair[1]).count() * 20 > gaps.len();
@@ -216,6 +255,7 @@ fn first_field(woven: &frame::Video) -> frame::Video {
     field
 }
 
-fn cores() -> usize {
-    std::thread::available_parallelism().map_or(1, usize::from)
+/// How many threads decode at once.
+pub fn decoders() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS)
 }

@@ -435,11 +435,13 @@ impl Window {
     /// Moves the window by a cell if the subject has come to lie to one side of it.
     fn centre(&mut self, ownership: &[f32], step: f32) {
         let [width, height] = self.cells;
-        let (mut moment, mut mass) = (Vec2::ZERO, f32::MIN_POSITIVE);
-        let columns = Vec::from_iter((0..width).map(|x| x as f32));
+        let (mut columns, mut moment, mut mass) = (vec![0.0; width], Vec2::ZERO, f32::MIN_POSITIVE);
         for (y, row) in ownership.chunks(width).enumerate() {
-            let [across, all] = summed([row, &columns], |[own, x]| [own * x, own]);
-            (moment, mass) = (moment + Vec2::new(across, all * y as f32), mass + all);
+            columns.iter_mut().zip(row).for_each(|(column, own)| *column += own);
+            moment.y += y as f32 * row.iter().sum::<f32>();
+        }
+        for (x, column) in columns.iter().enumerate() {
+            (moment.x, mass) = (moment.x + x as f32 * column, mass + column);
         }
         let size = Vec2::new(width as f32, height as f32);
         let by = ((moment / mass - (size - 1.0) / 2.0) / (1.0 + size / 16.0)).trunc().clamp(Vec2::NEG_ONE, Vec2::ONE);

@@ -205,12 +205,12 @@ fn blurred(
     let all = &mut out[start..];
     vectorised(
         #[inline(always)]
-        || {
+        move || {
             for (y, columns) in (top..).zip(all[stride..].chunks_exact_mut(stride)) {
                 let row = |nth: i32| plane.row(within(y + nth, size[1]), from..to);
                 let (before, rest) = columns.split_at_mut(lead);
                 let (seen, after) = rest.split_at_mut(to - from);
-                mapped::<8, _, _, _>(seen, [row(0), row(1), row(2)], |[a, b, c]| {
+                mapped::<16, _, _, _>(seen, [row(0), row(1), row(2)], move |[a, b, c]| {
                     down[0] * f32::from(a) + down[1] * f32::from(b) + down[2] * f32::from(c)
                 });
                 if seen.len() < stride {
@@ -223,7 +223,7 @@ fn blurred(
                 mapped::<8, _, _, _>(
                     &mut cells[y * width..][..width],
                     [columns, &columns[1..], &columns[2..]],
-                    |[a, b, c]| across[0] * a + across[1] * b + across[2] * c,
+                    move |[a, b, c]| across[0] * a + across[1] * b + across[2] * c,
                 );
             }
         },

@@ -86,6 +86,12 @@ impl Markers {
                 (marker.corner(0), shot.ground.layers.iter().map(|layer| layer.shift * 2.0 / marker.scale));
             let guesses = [Vec2::ZERO, corner - marker.corner(1)].into_iter().chain(layers).map(|shift| corner + shift);
             let view = if marker.is_soft() { &self.soft } else { &shot.view[0] };
+            // Most soft markers lie on what stands, and where no level has changed there is nothing to find.
+            let at = [corner.x, corner.y].map(|at| at.round() as usize);
+            if marker.is_soft() && Block::at(view, at) == Block::at(&soft_before, at) {
+                marker.path.push(marker.path[marker.path.len() - 1]);
+                continue;
+            }
             let found = ground::find_patch(&marker.patch, view, guesses).filter(|found| found.1 < LOST * marker.slope);
             marker.path.extend(found.map(|found| (found.0 + BLOCK as f32 / 2.0) * marker.scale));
         }

@@ -63,7 +63,7 @@ pub fn index(path: &Path, scope: Scope, progress: Progress) -> Result<Index> {
             beside.spawn(|_| receiver.into_iter().for_each(|(stamp, pairs)| tracker.push(stamp, pairs)));
             footage.read(scope.excerpt, threads, &mut |picture, stamp, share| {
                 // A decoder's threads race in concealing damage, so the result would vary from run to run.
-                is_damaged = stamp.damaged && threads == Threads::Many;
+                is_damaged = stamp.damaged && threads != Threads::One;
                 if is_damaged {
                     return Err(Error::internal("a reading on many threads met damage"));
                 }
@@ -76,7 +76,11 @@ pub fn index(path: &Path, scope: Scope, progress: Progress) -> Result<Index> {
         });
         (!is_damaged).then(|| pool.install(|| Ok(scanner.finish(tracker, timeline?))))
     };
-    read(Threads::Many)
+    let apart = region.map(|region| Threads::Apart(Surroundings::area(region, footage.size)));
+    apart
+        .and_then(read)
+        .filter(Result::is_ok)
+        .or_else(|| read(Threads::Many))
         .or_else(|| read(Threads::One))
         .unwrap_or_else(|| Err(Error::internal("no reading came to an end")))
 }

@@ -5,9 +5,9 @@
 
 use super::grid::{self, Grid, View, resampled};
 use super::shot::Shot;
-use super::signatures::distance;
+use super::signatures::distance_up_to;
 use super::track::Track;
-use crate::base::simd::{bytes, summed};
+use crate::base::simd::{RUN, byte, bytes, lesser, mapped, summed, vectorised};
 use crate::base::{Millis, Region};
 use crate::footage::picture::Planar;
 use crate::footage::timeline::Stamp;
@@ -184,7 +184,7 @@ struct Steadier<'a> {
     views: Vec<View>,
 }
 
-/// What a subject usually shows, for each channel of each cell.
+/// What a subject usually shows, for each channel of each cell. A frame one cell wide lies round those, and has no weight.
 struct Mean {
     levels: Vec<f32>,
     /// One over the variance, and less for a cell that is seldom the subject's.
@@ -194,22 +194,42 @@ struct Mean {
     trust: Vec<f32>,
 }
 
+fn mean_of(all: &[&Vec<f32>]) -> Vec<f32> {
+    let (mut means, part) = (vec![0.0; all[0].len()], 1.0 / all.len() as f32);
+    vectorised(
+        #[inline(always)]
+        || {
+            for levels in all {
+                for (mean, level) in means.iter_mut().zip(*levels) {
+                    *mean += level * part;
+                }
+            }
+        },
+    );
+    means
+}
+
 impl Steadier<'_> {
     fn first_cell(&self, at: usize, middle: Vec2) -> Vec2 {
         middle - (Vec2::from(self.trail.cells.map(|side| side as f32)) - 1.0) / 2.0 * self.trail.cutouts[at].step
     }
 
+    /// The cells with their frame, in which is all that a window one cell to any side would add.
+    fn framed(&self) -> [usize; 2] {
+        self.trail.cells.map(|side| side + 2)
+    }
+
     fn seen(&self, at: usize, middle: Vec2) -> Vec<f32> {
-        let (cutout, [width, height]) = (&self.trail.cutouts[at], self.trail.cells);
+        let (cutout, cells @ [width, height]) = (&self.trail.cutouts[at], self.framed());
         let mut levels = Vec::with_capacity(3 * (width + 2) * (height + 1));
-        let first = cutout.within(self.first_cell(at, middle), 2.0 * cutout.scale as f32);
+        let first = cutout.within(self.first_cell(at, middle) - cutout.step, 2.0 * cutout.scale as f32);
         for grid in &self.views[at] {
             resampled(
                 grid.plane(),
                 [grid.width, grid.height],
                 first,
                 cutout.step / cutout.scale as f32,
-                self.trail.cells,
+                cells,
                 &mut levels,
             );
         }
@@ -217,12 +237,11 @@ impl Steadier<'_> {
     }
 
     /// How surely each cell is the subject's. The ground before it only goes, and that behind it only comes.
-    fn ownership(&self, pictures: impl Iterator<Item = usize>, middles: &[Vec2]) -> Vec<f32> {
+    fn ownership(&self, middles: &[Vec2]) -> Vec<f32> {
         let [width, height] = self.trail.cells;
         let mut counts = vec![0.0f32; width * height];
-        for at in pictures {
-            let cutout = &self.trail.cutouts[at];
-            let off = ((cutout.middle - middles[at]) / cutout.step).round().as_ivec2();
+        for (cutout, middle) in self.trail.cutouts.iter().zip(middles) {
+            let off = ((cutout.middle - middle) / cutout.step).round().as_ivec2();
             let [from, to] = [-off.x, off.x].map(|x| (x.max(0) as usize).min(width));
             for (y, own) in cutout.own.chunks(width).enumerate() {
                 let Some(row) = counts.chunks_mut(width).nth(y.wrapping_add_signed(off.y as isize)) else { continue };
@@ -235,57 +254,65 @@ impl Steadier<'_> {
 
     fn mean(&self, some: &[usize], middles: &[Vec2]) -> Mean {
         let seen: Vec<Vec<f32>> = some.par_iter().map(|&at| self.seen(at, middles[at])).collect();
-        let (mut levels, mut variances) = (vec![0.0; seen[0].len()], vec![0.0; seen[0].len()]);
-        let count = seen.len() as f32;
-        for seen in &seen {
-            levels.iter_mut().zip(seen).for_each(|(level, seen)| *level += seen / count);
-        }
+        let (levels, mut variances) = (mean_of(&Vec::from_iter(&seen)), vec![0.0; seen[0].len()]);
         for seen in &seen {
             let offs = seen.iter().zip(&levels).map(|(seen, level)| seen - level);
-            variances.iter_mut().zip(offs).for_each(|(variance, off): (&mut f32, f32)| *variance += off * off / count);
+            variances.iter_mut().zip(offs).for_each(|(variance, off): (&mut f32, f32)| *variance += off * off);
         }
-        let precision = Vec::from_iter(variances.iter().map(|variance| 1.0 / (variance + LEAST_NOISE * LEAST_NOISE)));
-        let owned = self.ownership(0..middles.len(), middles);
-        let weights = Vec::from_iter(owned.iter().map(|own| GROUND_WEIGHT + (1.0 - GROUND_WEIGHT) * own)).repeat(3);
-        let [width, height] = self.trail.cells;
-        let is_inner = |value: usize| {
-            (1..width - 1).contains(&(value % width)) && (1..height - 1).contains(&(value / width % height))
+        let precision = variances.iter().map(|sum| 1.0 / (sum / seen.len() as f32 + LEAST_NOISE * LEAST_NOISE));
+        let (precision, owned) = (Vec::from_iter(precision), self.ownership(middles));
+        let [width, height] = self.framed();
+        let inside = |rim: usize| {
+            let mut weights = vec![0.0; width * height];
+            for (x, y) in (rim..height - rim).flat_map(|y| (rim..width - rim).map(move |x| (x, y))) {
+                weights[y * width + x] = GROUND_WEIGHT + (1.0 - GROUND_WEIGHT) * owned[(y - 1) * (width - 2) + x - 1];
+            }
+            weights.repeat(3)
         };
-        let trust =
-            (0..weights.len()).map(|value| weights[value] * precision[value] * f32::from(is_inner(value))).collect();
-        Mean { levels, precision, weights, trust }
+        let trust = inside(2).iter().zip(&precision).map(|(weight, precision)| weight * precision).collect();
+        Mean { levels, precision, weights: inside(1), trust }
     }
 
     /// Where the subject's middle is in one picture: downhill from the best of `guesses`, and then by Gauss and Newton.
     fn laid_on(&self, mean: &Mean, at: usize, guesses: &[Vec2]) -> Vec2 {
-        let cutout = &self.trail.cutouts[at];
-        let cost = |middle: Vec2| {
-            let columns = [&self.seen(at, middle)[..], &mean.levels, &mean.precision, &mean.weights];
-            let [cost] = summed(columns, |[seen, level, precision, weight]| {
-                [((seen - level) * (seen - level) * precision).min(OUTLIER * OUTLIER) * weight]
-            });
-            ((16.0 * cost) as u32, middle)
+        let (cutout, width) = (&self.trail.cutouts[at], self.framed()[0]);
+        let [levels, precision, weights] =
+            [&mean.levels, &mean.precision, &mean.weights].map(|all| &all[width..all.len() - width]);
+        let cost = |seen: f32, [level, precision, weight]: [f32; 3]| {
+            lesser((seen - level) * (seen - level) * precision, OUTLIER * OUTLIER) * weight
         };
-        let cheapest =
-            |tried: &mut dyn Iterator<Item = (u32, Vec2)>| tried.min_by_key(|each| each.0).unwrap_or_default();
+        let rounded = |cost: f32| (16.0 * cost) as u32;
+        let tried = |middle: Vec2| {
+            let seen = self.seen(at, middle);
+            let [cost] =
+                summed([levels, precision, weights, &seen[width..]], |[a, b, c, seen]| [cost(seen, [a, b, c])]);
+            (rounded(cost), middle, seen)
+        };
         let distinct = (0..guesses.len()).filter(|&nth| !guesses[..nth].contains(&guesses[nth]));
-        let mut best = cheapest(&mut distinct.map(|nth| cost(guesses[nth])));
+        let (mut least, mut middle, mut seen) =
+            distinct.map(|nth| tried(guesses[nth])).min_by_key(|each| each.0).unwrap_or_default();
         for _ in 0..4 {
-            let next = cheapest(
-                &mut [Vec2::X, Vec2::NEG_X, Vec2::Y, Vec2::NEG_Y].iter().map(|way| cost(best.1 + way * cutout.step)),
-            );
-            if next.0 >= best.0 || next.1.distance(cutout.middle) > 5.0 * cutout.step {
+            let [right, left, below, above] = [width + 1, width - 1, 2 * width, 0].map(|ahead| &seen[ahead..]);
+            let costs = summed([levels, precision, weights, right, left, below, above], |[a, b, c, d, e, f, g]| {
+                [cost(d, [a, b, c]), cost(e, [a, b, c]), cost(f, [a, b, c]), cost(g, [a, b, c])]
+            });
+            let beside = [Vec2::X, Vec2::NEG_X, Vec2::Y, Vec2::NEG_Y].map(|way| middle + way * cutout.step);
+            let next = costs.map(rounded).into_iter().zip(beside).min_by_key(|each| each.0).unwrap_or_default();
+            if next.0 >= least || next.1.distance(cutout.middle) > 5.0 * cutout.step {
                 break;
             }
-            best = next;
+            (least, middle, seen) = (next.0, next.1, self.seen(at, next.1));
         }
-        self.refined(mean, &mean.levels, at, best.1)
+        self.refined(mean, &mean.levels, at, middle, seen)
     }
 
-    fn refined(&self, mean: &Mean, levels: &[f32], at: usize, mut middle: Vec2) -> Vec2 {
-        let width = self.trail.cells[0];
-        for _ in 0..3 {
-            let seen = self.seen(at, middle);
+    /// From a `middle` at which it is `seen`.
+    fn refined(&self, mean: &Mean, levels: &[f32], at: usize, mut middle: Vec2, mut seen: Vec<f32>) -> Vec2 {
+        let width = self.framed()[0];
+        for round in 0..3 {
+            if round > 0 {
+                seen = self.seen(at, middle);
+            }
             let both = Vec::from_iter(seen.iter().zip(levels).map(|(seen, level)| (seen + level) / 4.0));
             let [above, left, right, below] = [0, width - 1, width + 1, 2 * width].map(|ahead| &both[ahead..]);
             let [seen, levels, precision, trust] =
@@ -309,24 +336,36 @@ impl Steadier<'_> {
 
     /// The mean of all is blurred by the poses, so each is then laid more exactly on the mean of the few that are likest.
     fn laid_on_their_like(&self, mean: &Mean, some: &[usize], middles: &[Vec2]) -> Vec<Vec2> {
-        let own =
-            |seen: &[f32]| bytes(&Vec::from_iter(seen.iter().zip(&mean.weights).map(|(level, weight)| level * weight)));
+        let own = |seen: &[f32]| {
+            vectorised(
+                #[inline(always)]
+                || {
+                    let mut own = vec![0; seen.len()];
+                    mapped::<RUN, _, _, _>(&mut own, [seen, &mean.weights], |[level, weight]| byte(level * weight));
+                    own
+                },
+            )
+        };
         let examples = Vec::from_iter(some.iter().map(|&at| self.seen(at, middles[at])).map(|seen| (own(&seen), seen)));
         let laid = |at: usize| {
-            let row = own(&self.seen(at, middles[at]));
-            let mut likest =
-                Vec::from_iter(examples.iter().map(|example| (distance(&row, &example.0, CAP) as u32, &example.1)));
-            likest.sort_by_key(|each| each.0);
-            likest.truncate(LIKEST);
-            let (mut levels, part) = (vec![0.0; row.len()], 1.0 / likest.len() as f32);
-            likest.iter().for_each(|each| levels.iter_mut().zip(each.1).for_each(|(sum, level)| *sum += level * part));
-            self.refined(mean, &levels, at, middles[at])
+            let seen = self.seen(at, middles[at]);
+            let (row, mut likest) = (own(&seen), Vec::<(f32, usize)>::with_capacity(LIKEST + 1));
+            // Those from about the same time are often the likest, and then the others are soon seen not to be.
+            let first = some.partition_point(|&other| other < at).saturating_sub(LIKEST / 2);
+            for nth in (first..some.len()).chain(0..first) {
+                let most = likest.get(LIKEST - 1).map_or(f32::MAX, |last| last.0);
+                let found = (distance_up_to(most, &row, &examples[nth].0, CAP), nth);
+                likest.insert(likest.partition_point(|&other| other < found), found);
+                likest.truncate(LIKEST);
+            }
+            let levels = mean_of(&Vec::from_iter(likest.iter().map(|each| &examples[each.1].1)));
+            self.refined(mean, &levels, at, middles[at], seen)
         };
         (0..middles.len()).into_par_iter().map(laid).collect()
     }
 
     fn track(&self, middles: &[Vec2], size: [u32; 2]) -> Track {
-        let (Trail { cells, cutouts, .. }, own) = (self.trail, self.ownership(0..middles.len(), middles));
+        let (Trail { cells, cutouts, .. }, own) = (self.trail, self.ownership(middles));
         let cell = |nth: usize| Vec2::new((nth % cells[0]) as f32, (nth / cells[0]) as f32);
         let owned = (0..own.len()).filter(|&nth| own[nth] > 0.5).map(cell);
         let (low, high) = owned.fold((cell(own.len() - 1) / 2.0, cell(own.len() - 1) / 2.0), |(low, high), cell| {

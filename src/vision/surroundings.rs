@@ -25,13 +25,17 @@ pub struct Surroundings {
 impl Surroundings {
     /// All in the picture as stored.
     pub fn new(given: Region, size: [u32; 2], ignore: &[Region]) -> Self {
-        let area = given.padded(given.width.min(given.height) / 2, size);
+        let area = Self::area(given, size);
         Self {
             given,
             area,
             ignore: ignore.iter().filter_map(|mask| mask.overlap(area)).collect(),
             track: Track::default(),
         }
+    }
+
+    pub fn area(given: Region, size: [u32; 2]) -> Region {
+        given.padded(given.width.min(given.height) / 2, size)
     }
 
     pub fn push(&mut self, picture: &Picture, stamp: Stamp) {

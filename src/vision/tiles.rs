@@ -5,7 +5,7 @@ use super::grid::{Grid, around};
 use super::shot::Shot;
 use super::signatures::distance;
 use super::track::Track;
-use crate::base::simd::{squares_apart, vectorised};
+use crate::base::simd::{prefetch, squares_apart, vectorised};
 use crate::base::{MOST, Region, quantile};
 use crate::footage::picture::Planar;
 use crate::footage::timeline::Stamp;
@@ -14,6 +14,9 @@ use std::ops::Range;
 /// The side of a tile in pixels, and its bytes of luma and colour.
 const SIDE: usize = 2 * TILE;
 const BYTES: usize = SIDE * SIDE * 3 / 2;
+/// Where among those each colour starts.
+const BLUE: usize = SIDE * SIDE;
+const RED: usize = BLUE + TILE * TILE;
 /// A tile is kept for so many pictures after each time that it was active so far, and at most the second number.
 const WATCHED: usize = 12;
 const LONGEST_WATCH: usize = 360;
@@ -47,51 +50,61 @@ pub struct Tiles {
     latest: Vec<Pixels>,
 }
 
-/// Tells `take` where each row of a tile starts in a picture of `size` and in the tile, and how long it is.
-#[inline(always)]
-fn each_row(size: [u32; 2], [column, row]: [usize; 2], mut take: impl FnMut(usize, usize, usize)) {
-    let [width, height] = [size[0] as usize, size[1] as usize];
-    let (half, is_whole) =
-        ([width.div_ceil(2), height.div_ceil(2)], (column + 1) * SIDE <= width && (row + 1) * SIDE <= height);
-    // Rows that are known to be whole are copied with no loop.
-    let mut plane = |start: usize, own: usize, [width, height]: [usize; 2], side: usize| {
-        let (x, top) = (column * side, row * side);
-        if is_whole {
-            for y in 0..side {
-                take(start + (top + y) * width + x, own + y * side, side);
-            }
-        } else {
-            for y in 0..side.min(height - top) {
-                take(start + (top + y) * width + x, own + y * side, side.min(width - x));
-            }
-        }
-    };
-    plane(0, 0, [width, height], SIDE);
-    plane(width * height, SIDE * SIDE, half, TILE);
-    plane(width * height + half[0] * half[1], SIDE * SIDE + TILE * TILE, half, TILE);
+/// Where one plane of a tile starts in a picture, how far apart its rows are there, and how much of it the picture has.
+#[derive(Clone, Copy)]
+struct Square {
+    start: usize,
+    stride: usize,
+    size: [usize; 2],
 }
 
-/// Of the tile in that column and row.
+/// Those of the tile in that column and row, in a picture of `size`.
+#[inline(always)]
+fn squares([width, height]: [u32; 2], [column, row]: [usize; 2]) -> [Square; 3] {
+    let (width, height) = (width as usize, height as usize);
+    let (stride, rows) = (width.div_ceil(2), height.div_ceil(2));
+    let size = [(width - column * SIDE).min(SIDE), (height - row * SIDE).min(SIDE)];
+    let luma = Square { start: (row * width + column) * SIDE, stride: width, size };
+    let start = width * height + (row * stride + column) * TILE;
+    let blue = Square { start, stride, size: [size[0].div_ceil(2), size[1].div_ceil(2)] };
+    [luma, blue, Square { start: start + stride * rows, ..blue }]
+}
+
+impl Square {
+    /// Tells `take` where each row lies in the picture, and in a plane of a tile so `WIDE`.
+    #[inline(always)]
+    fn each_row<const WIDE: usize>(self, mut take: impl FnMut(Range<usize>, Range<usize>)) {
+        // A copy of a length that is known beforehand is one move, and any other is a call.
+        if self.size == [WIDE; 2] {
+            self.rows::<WIDE>([WIDE; 2], &mut take)
+        } else {
+            self.rows::<WIDE>(self.size, &mut take)
+        }
+    }
+
+    #[inline(always)]
+    fn rows<const WIDE: usize>(self, [width, height]: [usize; 2], take: &mut impl FnMut(Range<usize>, Range<usize>)) {
+        for y in 0..height {
+            let start = self.start + y * self.stride;
+            take(start..start + width, y * WIDE..y * WIDE + width);
+        }
+    }
+}
+
 #[inline(always)]
 fn pixels(picture: &Planar, tile: [usize; 2]) -> Pixels {
-    let mut pixels = [0; BYTES];
-    each_row(
-        picture.size,
-        tile,
-        #[inline(always)]
-        |from, to, length| copy(&mut pixels[to..], &picture.bytes[from..], length),
-    );
+    let ([luma, blue, red], mut pixels, bytes) = (squares(picture.size, tile), [0; BYTES], &picture.bytes[..]);
+    luma.each_row::<SIDE>(|from, to| pixels[to].copy_from_slice(&bytes[from]));
+    blue.each_row::<TILE>(|from, to| pixels[BLUE..][to].copy_from_slice(&bytes[from]));
+    red.each_row::<TILE>(|from, to| pixels[RED..][to].copy_from_slice(&bytes[from]));
     pixels
 }
 
-/// A copy of a length that is known beforehand is one move, and any other is a call.
-#[inline(always)]
-fn copy(to: &mut [u8], from: &[u8], length: usize) {
-    match length {
-        SIDE => to[..SIDE].copy_from_slice(&from[..SIDE]),
-        TILE => to[..TILE].copy_from_slice(&from[..TILE]),
-        _ => to.iter_mut().zip(from).take(length).for_each(|(to, from)| *to = *from),
-    }
+fn paint(picture: &mut Planar, tile: [usize; 2], pixels: &Pixels) {
+    let ([luma, blue, red], bytes) = (squares(picture.size, tile), &mut picture.bytes[..]);
+    luma.each_row::<SIDE>(|to, from| bytes[to].copy_from_slice(&pixels[from]));
+    blue.each_row::<TILE>(|to, from| bytes[to].copy_from_slice(&pixels[BLUE..][from]));
+    red.each_row::<TILE>(|to, from| bytes[to].copy_from_slice(&pixels[RED..][from]));
 }
 
 impl Tile {
@@ -247,9 +260,9 @@ impl Tiles {
                 while *due <= picture
                     && let Some((_, pixels)) = unseen[nth].split_off_first()
                 {
-                    each_row(canvas.size, [nth % columns, nth / columns], |to, from, length| {
-                        copy(&mut canvas.bytes[to..], &pixels[from..], length)
-                    });
+                    paint(&mut canvas, [nth % columns, nth / columns], pixels);
+                    // Each tile's versions lie apart from the others'.
+                    unseen[nth].get(1).iter().for_each(|later| prefetch(&later.1));
                     (*due, is_new) = (unseen[nth].first().map_or(u32::MAX, |version| version.0), true);
                 }
             }

@@ -3,7 +3,7 @@
 //! Each tile's step is held against that tile's own steps just before and after. So there is no threshold, and what
 //! moves on every picture, such as a gauge, has no say.
 
-use crate::base::simd::{prefetch, sum_of_two, vectorised};
+use crate::base::simd::{prefetch, sum_of_eight, sum_of_two, vectorised};
 use crate::base::{Millis, Region};
 use crate::footage::picture::{Picture, Plane};
 use crate::footage::timeline::Stamp;
@@ -167,8 +167,10 @@ fn reduce<const SCALE: usize>(luma: Plane, region: Region, cells: &mut Vec<u16>)
     let across = region.width as usize / SCALE;
     cells.resize(across * (region.height as usize / SCALE), 0);
     let sum = |pixels: &[u8; SCALE]| {
-        let (pairs, odd) = pixels.as_chunks::<2>();
-        pairs.iter().fold(odd.first().map_or(0, |&level| u16::from(level)), |sum, &pair| sum + sum_of_two(pair))
+        let (eights, rest) = pixels.as_chunks::<8>();
+        let (pairs, odd) = rest.as_chunks::<2>();
+        let sum = eights.iter().fold(odd.first().map_or(0, |&level| level.into()), |sum, &all| sum + sum_of_eight(all));
+        pairs.iter().fold(sum, |sum, &pair| sum + sum_of_two(pair))
     };
     vectorised(
         #[inline(always)]

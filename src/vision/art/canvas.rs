@@ -1,6 +1,7 @@
 //! A part of a picture as a player shows it: reduced, smoothed and in RGB, to be read between its cells.
 
 use crate::base::Region;
+use crate::base::simd::{lesser, vectorised, whole};
 use crate::footage::orientation::Orientation;
 use crate::footage::picture::{Picture, Plane};
 use glam::{IVec2, Vec2, Vec3A};
@@ -50,19 +51,31 @@ impl ShownPicture<'_> {
         let start = (low / scale as f32).floor().as_ivec2() - 1;
         let count = ((high / scale as f32).ceil().as_ivec2() + 1 - start).max(IVec2::splat(3));
         let (width, height) = (count.x as usize, count.y as usize);
-        let whole = Region::whole(self.size());
-        let (mut cells, mut edge) = (Vec::with_capacity(width * height), Vec::new());
-        for y in 0..count.y {
-            for x in 0..count.x {
-                let corner = (start + IVec2::new(x, y)) * scale as i32;
-                let cell = Region::from([corner.x as u32, corner.y as u32, scale, scale]);
-                let is_seen = corner.min_element() >= 0
-                    && cell.right() <= whole.width
-                    && cell.bottom() <= whole.height
-                    && self.ignore.iter().all(|mask| mask.overlap(cell).is_none());
-                let colour = is_seen.then(|| self.colour(self.orientation.stored(cell, self.picture.size)));
-                edge.extend(colour.filter(|_| x == 0 || y == 0 || x == count.x - 1 || y == count.y - 1));
-                cells.push(colour.unwrap_or(COVER));
+        let (mut cells, mut edge) = (vec![COVER; width * height], Vec::new());
+        let within = (glam::UVec2::from(self.size()) / scale).as_ivec2() - start;
+        let (from, to) = ((-start).max(IVec2::ZERO), within.min(count));
+        for y in from.y..to.y {
+            for x in from.x..to.x {
+                let corner = (start + IVec2::new(x, y)).as_uvec2() * scale;
+                let cell = Region::from([corner.x, corner.y, scale, scale]);
+                if self.ignore.iter().all(|mask| mask.overlap(cell).is_none()) {
+                    let Region { x: left, y: top, .. } = if self.orientation == Orientation::NONE {
+                        cell
+                    } else {
+                        self.orientation.stored(cell, self.picture.size)
+                    };
+                    // The sizes that most cells have take no loop, once they are known.
+                    let colour = match scale {
+                        1 => self.colour([left, top], 1),
+                        2 => self.colour([left, top], 2),
+                        3 => self.colour([left, top], 3),
+                        _ => self.colour([left, top], scale),
+                    };
+                    cells[y as usize * width + x as usize] = colour;
+                    if x == 0 || y == 0 || x == count.x - 1 || y == count.y - 1 {
+                        edge.push(colour);
+                    }
+                }
             }
         }
         smooth(&mut cells, width);
@@ -72,40 +85,74 @@ impl ShownPicture<'_> {
     }
 
     /// Half-way between BT.601 and BT.709, since files are often tagged wrongly. The tint takes up the rest.
-    #[inline]
-    fn colour(self, cell: Region) -> Vec3A {
-        let mean = |plane: Plane, x: u32, y: u32, side: u32| {
-            let (corner, stride) = (y as usize * plane.stride + x as usize, plane.stride);
-            if side == 1 {
-                return f32::from(plane.data[corner]);
-            }
-            let (mut sum, rows) = (0, side.min(MOST_TAPS));
-            for row in (0..rows).map(|nth| ((2 * nth + 1) * side / (2 * rows)) as usize) {
-                sum += plane.data[corner + row * stride..][..side as usize]
-                    .iter()
-                    .map(|&level| u32::from(level))
-                    .sum::<u32>();
-            }
-            sum as f32 / (rows * side) as f32
-        };
+    #[inline(always)]
+    fn colour(self, [x, y]: [u32; 2], side: u32) -> Vec3A {
         let [luma, blue, red] = self.picture.planes;
-        let chroma = |plane| mean(plane, cell.x / 2, cell.y / 2, cell.width.div_ceil(2)) - 128.0;
-        Vec3A::splat(1.164 * (mean(luma, cell.x, cell.y, cell.width) - 16.0))
-            + Vec3A::new(0.0, -0.302, 2.065) * chroma(blue)
-            + Vec3A::new(1.694, -0.673, 0.0) * chroma(red)
+        Vec3A::splat(1.164 * (mean(luma, x, y, side) - 16.0))
+            + Vec3A::new(0.0, -0.302, 2.065) * (mean(blue, x / 2, y / 2, side.div_ceil(2)) - 128.0)
+            + Vec3A::new(1.694, -0.673, 0.0) * (mean(red, x / 2, y / 2, side.div_ceil(2)) - 128.0)
     }
+}
+
+#[inline(always)]
+fn mean(plane: Plane, x: u32, y: u32, side: u32) -> f32 {
+    let (corner, rows, mut sum) = (y as usize * plane.stride + x as usize, side.min(MOST_TAPS), 0);
+    for nth in 0..rows {
+        let row = if side <= MOST_TAPS { nth } else { (2 * nth + 1) * side / (2 * MOST_TAPS) };
+        for &level in &plane.data[corner + row as usize * plane.stride..][..side as usize] {
+            sum += u32::from(level);
+        }
+    }
+    sum as f32 / (rows * side) as f32
 }
 
 impl Canvas {
     /// `cell` counts from the first. Past the edge, the edge goes on.
-    #[inline]
+    #[inline(always)]
     pub fn between(&self, cell: Vec2) -> Vec3A {
-        let cell = cell.max(Vec2::ZERO).min(Vec2::new(self.width as f32 - 1.001, self.height as f32 - 1.001));
+        let cell = cell.max(Vec2::ZERO).min(self.last());
         let (x, y) = (cell.x as i32, cell.y as i32);
-        let (across, down) = (cell.x - x as f32, cell.y - y as f32);
-        let square = &self.cells[y as usize * self.width + x as usize..][..self.width + 2];
+        self.mixed(y as usize * self.width + x as usize, cell.x - x as f32, cell.y - y as f32)
+    }
+
+    /// The furthest place that still has cells on all sides.
+    #[inline(always)]
+    fn last(&self) -> Vec2 {
+        Vec2::new(self.width as f32 - 1.001, self.height as f32 - 1.001)
+    }
+
+    #[inline(always)]
+    fn mixed(&self, corner: usize, across: f32, down: f32) -> Vec3A {
+        let square = &self.cells[corner..][..self.width + 2];
         let row = |at: usize| square[at] + (square[at + 1] - square[at]) * across;
         row(0) + (row(self.width) - row(0)) * down
+    }
+
+    /// Each channel, at each of the places that lie `step` times so far `across` and `down` from the cell `origin`.
+    pub fn between_each(&self, origin: Vec2, step: f32, [across, down]: [&[f32]; 2]) -> [Vec<f32>; 3] {
+        let (mut channels, count) = ([(); 3].map(|()| vec![0.0; across.len()]), across.len());
+        let (mut corners, last, width) = (vec![0; count], self.last(), self.width);
+        let [red, green, blue] = channels.each_mut().map(|channel| &mut channel[..count]);
+        vectorised(
+            #[inline(always)]
+            || {
+                // First where each lies, for many at once: until its colour is known, a channel holds how far past its corner.
+                for ((corner, (right, below)), (x, y)) in
+                    corners.iter_mut().zip(red.iter_mut().zip(&mut *green)).zip(across.iter().zip(down))
+                {
+                    let (x, y) = (
+                        lesser((origin.x + x * step).max(0.0), last.x),
+                        lesser((origin.y + y * step).max(0.0), last.y),
+                    );
+                    (*corner, *right, *below) =
+                        (whole(y.floor()) * width as u32 + whole(x.floor()), x - x.floor(), y - y.floor());
+                }
+                for (at, &corner) in corners[..count].iter().enumerate() {
+                    (red[at], green[at], blue[at]) = self.mixed(corner as usize, red[at], green[at]).into();
+                }
+            },
+        );
+        channels
     }
 
     pub fn cell_at(&self, place: Vec2) -> Vec2 {

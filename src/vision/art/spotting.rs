@@ -4,6 +4,7 @@ use super::canvas::{Canvas, ShownPicture};
 use super::character::{Character, Detail};
 use super::identify::{self, Identified};
 use super::stencil::{Stencil, TINTS, Transform, plausible};
+use crate::base::simd::{run, vectorised};
 use glam::{IVec2, Vec2, Vec3A};
 use rayon::prelude::*;
 
@@ -15,6 +16,8 @@ const MOST_PLACES: usize = 6;
 const HOPELESS: f32 = 0.4;
 /// The variance of an encoder's noise, in levels squared, so that a flat patch explains nothing.
 const NOISE: f32 = 30.0;
+/// So many places are fitted at once.
+const LANES: usize = 16;
 
 /// What is found of `character` near `zoom`, away from the `taken` places. `turn` picks the poses that are looked for.
 pub fn spot(view: ShownPicture, character: &Character, zoom: f32, turn: usize, taken: &[Vec2]) -> Vec<Identified> {
@@ -55,24 +58,49 @@ fn promising_places(canvas: &Canvas, stencil: &Stencil) -> Vec<(f32, Transform)>
     let along: Vec3A = stencil.cells.iter().map(|cell| cell.colour * (1.0 - cell.alpha) / bare).sum();
     let taps = Vec::from_iter(stencil.cells.iter().map(|cell| {
         let (offset, ground) = (cell.at.as_ivec2() - low, (1.0 - cell.alpha) / bare);
-        (offset.y as usize * canvas.width + offset.x as usize, Vec3A::splat(ground), cell.colour - along * ground)
+        (offset.y as usize * canvas.width + offset.x as usize, ground, cell.colour - along * ground)
     }));
     let strength = taps.iter().map(|tap| tap.2 * tap.2).sum::<Vec3A>() + 1.0;
+    let planes =
+        [0, 1, 2].map(|channel| Vec::from_iter(canvas.cells.iter().map(|cell| cell[channel]).chain([0.0; LANES])));
+    // For so many places in a row: the share explained, and each channel's tint.
     let fitted = |index: usize| {
-        let cells = &canvas.cells[index / width * canvas.width + index % width..];
-        let [mut sum, mut squares, mut ground, mut drawn] = [Vec3A::ZERO; 4];
-        for &(offset, of_ground, of_drawing) in &taps {
-            let seen = cells[offset];
-            (sum, squares) = (sum + seen, squares + seen * seen);
-            (ground, drawn) = (ground + seen * of_ground, drawn + seen * of_drawing);
-        }
-        let tint = (drawn / strength).clamp(Vec3A::splat(TINTS[0]), Vec3A::splat(TINTS[1]));
-        let left = squares - ground * ground - tint * (2.0 * drawn - tint * strength);
-        let contrast = (squares - sum * sum / count).element_sum();
-        ((contrast - left.element_sum()) / (contrast + 3.0 * NOISE * count), tint)
+        vectorised(
+            #[inline(always)]
+            || {
+                let (mut contrast, mut left, mut tints) = ([0.0; LANES], [0.0; LANES], [[0.0; LANES]; 3]);
+                for channel in 0..3 {
+                    let cells = &planes[channel][index / width * canvas.width + index % width..];
+                    let [mut sum, mut squares, mut ground, mut drawn] = [[0.0; LANES]; 4];
+                    for (offset, of_ground, of_drawing) in &taps {
+                        let (seen, of_drawing) = (run::<LANES, _>(cells, *offset), of_drawing[channel]);
+                        for at in 0..LANES {
+                            (sum[at], squares[at]) = (sum[at] + seen[at], squares[at] + seen[at] * seen[at]);
+                            (ground[at], drawn[at]) =
+                                (ground[at] + seen[at] * of_ground, drawn[at] + seen[at] * of_drawing);
+                        }
+                    }
+                    for at in 0..LANES {
+                        let tint = (drawn[at] / strength[channel]).clamp(TINTS[0], TINTS[1]);
+                        left[at] +=
+                            squares[at] - ground[at] * ground[at] - tint * (2.0 * drawn[at] - tint * strength[channel]);
+                        contrast[at] += squares[at] - sum[at] * sum[at] / count;
+                        tints[channel][at] = tint;
+                    }
+                }
+                for at in 0..LANES {
+                    left[at] = (contrast[at] - left[at]) / (contrast[at] + 3.0 * NOISE * count);
+                }
+                (left, tints)
+            },
+        )
     };
-    let cells = (0..width * room.y as usize).into_par_iter().with_min_len(width.max(1));
-    let shares: Vec<f32> = cells.map(|index| fitted(index).0).collect();
+    let mut shares = vec![0.0; width * room.y as usize];
+    shares.par_chunks_mut(width.max(1)).enumerate().for_each(|(y, row)| {
+        for (x, shares) in (0..).step_by(LANES).zip(row.chunks_mut(LANES)) {
+            shares.copy_from_slice(&fitted(y * width + x).0[..shares.len()]);
+        }
+    });
     let is_peak = |&index: &usize| {
         let round =
             [1, width - 1, width, width + 1].into_iter().flat_map(|apart| [index + apart, index.wrapping_sub(apart)]);
@@ -81,7 +109,7 @@ fn promising_places(canvas: &Canvas, stencil: &Stencil) -> Vec<(f32, Transform)>
     let placed = |index: usize| {
         let cell = Vec2::new((index % width) as f32, (index / width) as f32) - low.as_vec2();
         let (place, zoom) = (canvas.first + cell * canvas.scale, canvas.scale / stencil.spacing);
-        (shares[index], Transform { place, zoom, tint: plausible(fitted(index).1) })
+        (shares[index], Transform { place, zoom, tint: plausible(Vec3A::from(fitted(index).1.map(|tints| tints[0]))) })
     };
     (0..shares.len()).filter(is_peak).map(placed).collect()
 }

@@ -5,6 +5,7 @@
 //! drawings are told apart only where they differ.
 
 use super::canvas::{Canvas, smooth};
+use crate::base::simd::summed;
 use crate::timing::art::Drawing;
 use glam::{IVec2, Mat3, Vec2, Vec3, Vec3A, Vec4};
 
@@ -34,6 +35,16 @@ pub struct Stencil {
     /// The art's pixels to a cell.
     pub spacing: f32,
     middle: Vec2,
+    columns: Columns,
+}
+
+/// The same cells, with a list for each of their parts, as vector instructions want them.
+struct Columns {
+    colour: [Vec<f32>; 3],
+    at: [Vec<f32>; 2],
+    alpha: Vec<f32>,
+    luma_slope: [Vec<f32>; 2],
+    alpha_slope: [Vec<f32>; 2],
 }
 
 /// How a character is drawn into a picture.
@@ -98,7 +109,15 @@ impl Stencil {
         };
         let cells: Vec<_> = (width..grid.len() - width).filter(|&index| grid[index].w > 0.02).map(cell).collect();
         let middle = cells.iter().map(|cell| cell.at).sum::<Vec2>() / cells.len().max(1) as f32;
-        Self { cells, spacing, middle }
+        let column = |part: &dyn Fn(&StencilCell) -> f32| Vec::from_iter(cells.iter().map(part));
+        let columns = Columns {
+            colour: [0, 1, 2].map(|channel| column(&|cell| cell.colour[channel])),
+            at: [0, 1].map(|axis| column(&|cell| cell.at[axis])),
+            alpha: column(&|cell| cell.alpha),
+            luma_slope: [0, 1].map(|axis| column(&|cell| cell.luma_slope[axis])),
+            alpha_slope: [0, 1].map(|axis| column(&|cell| cell.alpha_slope[axis])),
+        };
+        Self { cells, spacing, middle, columns }
     }
 
     /// Each cell with the colour that the canvas has there.
@@ -108,36 +127,77 @@ impl Stencil {
         self.cells.iter().map(move |cell| (cell, canvas.between(origin + cell.at * step)))
     }
 
+    /// Each channel of what the canvas has at the cells.
+    fn seen(&self, canvas: &Canvas, at: Transform) -> [Vec<f32>; 3] {
+        let (origin, step) = (canvas.cell_at(at.place), self.spacing * at.zoom / canvas.scale);
+        canvas.between_each(origin, step, [&self.columns.at[0], &self.columns.at[1]])
+    }
+
     pub fn gain(&self, canvas: &Canvas, at: Transform) -> f32 {
-        let scale = error_scale(at);
-        let gain = |(cell, seen): (&StencilCell, Vec3A)| {
-            fit(seen - cell.drawn(at, canvas), scale) - fit(seen - canvas.ground, scale)
-        };
-        self.laid_on(canvas, at).map(gain).sum::<f32>() * self.spacing.powi(2)
+        let (Columns { colour, alpha, .. }, seen) = (&self.columns, self.seen(canvas, at));
+        let (columns, drawing) =
+            ([&seen[0][..], &seen[1], &seen[2], &colour[0], &colour[1], &colour[2], alpha], Drawn::new(canvas, at));
+        let [gain] = summed(
+            columns,
+            #[inline(always)]
+            move |[a, b, c, red, green, blue, alpha]| [drawing.against([a, b, c], [red, green, blue], alpha).gain],
+        );
+        gain * self.spacing.powi(2)
     }
 
     /// The gain, and one step of Gauss and Newton's method towards a better one.
     pub fn agreement(&self, canvas: &Canvas, at: Transform) -> Agreement {
-        let (scale, brightness, ground) = (error_scale(at), at.tint.dot(LUMA), canvas.ground.dot(LUMA));
-        let (mut gain, mut curvature, mut pull) = (0.0, [Vec3A::ZERO; 3], Vec3A::ZERO);
-        let (mut shown, mut drawn) = (Vec3A::ZERO, Vec3A::splat(1.0));
-        for (cell, seen) in self.laid_on(canvas, at) {
-            let error = seen - cell.drawn(at, canvas);
-            let weight = fit(error, scale);
-            gain += weight - fit(seen - canvas.ground, scale);
-            let slope = cell.luma_slope * brightness - cell.alpha_slope * ground;
-            let slope = Vec3A::new(slope.x, slope.y, slope.dot(cell.at - self.middle));
-            let weighted = slope * weight;
-            curvature = [
-                curvature[0] + weighted * slope.x,
-                curvature[1] + weighted * slope.y,
-                curvature[2] + weighted * slope.z,
-            ];
-            pull -= weighted * error.dot(LUMA);
-            let trusted = cell.colour * (weight * cell.alpha);
-            (shown, drawn) = (shown + trusted * error, drawn + trusted * cell.colour);
-        }
-        let curvature = Mat3::from_cols(curvature[0].into(), curvature[1].into(), curvature[2].into()) + Mat3::IDENTITY;
+        let (brightness, ground, middle) = (at.tint.dot(LUMA), canvas.ground.dot(LUMA), self.middle);
+        let Columns { colour, at: [x, y], alpha, luma_slope, alpha_slope } = &self.columns;
+        let (seen, drawing) = (self.seen(canvas, at), Drawn::new(canvas, at));
+        let columns = [
+            &seen[0][..],
+            &seen[1],
+            &seen[2],
+            &colour[0],
+            &colour[1],
+            &colour[2],
+            alpha,
+            x,
+            y,
+            &luma_slope[0],
+            &luma_slope[1],
+            &alpha_slope[0],
+            &alpha_slope[1],
+        ];
+        let sums = summed(
+            columns,
+            #[inline(always)]
+            move |[a, b, c, red, green, blue, alpha, x, y, luma_x, luma_y, alpha_x, alpha_y]| {
+                let Fit { gain, weight, error, luma } = drawing.against([a, b, c], [red, green, blue], alpha);
+                let (across, down) = (luma_x * brightness - alpha_x * ground, luma_y * brightness - alpha_y * ground);
+                let outwards = across * (x - middle.x) + down * (y - middle.y);
+                let (u, v, w, trust) = (across * weight, down * weight, outwards * weight, weight * alpha);
+                let (r, g, b) = (red * trust, green * trust, blue * trust);
+                [
+                    gain,
+                    u * across,
+                    u * down,
+                    u * outwards,
+                    v * down,
+                    v * outwards,
+                    w * outwards,
+                    u * luma,
+                    v * luma,
+                    w * luma,
+                    r * error[0],
+                    g * error[1],
+                    b * error[2],
+                    r * red,
+                    g * green,
+                    b * blue,
+                ]
+            },
+        );
+        let [gain, xx, xy, xz, yy, yz, zz, ..] = sums;
+        let [pull, shown, drawn] = [7, 10, 13].map(|first| Vec3A::from_slice(&sums[first..]));
+        let (pull, drawn) = (-pull, drawn + 1.0);
+        let curvature = Mat3::from_cols_array(&[xx, xy, xz, xy, yy, yz, xz, yz, zz]) + Mat3::IDENTITY;
         let cell = self.spacing * at.zoom;
         let shift = (glam::Mat2::from_mat3(curvature).inverse() * pull.truncate()).clamp_length_max(1.0);
         let whole = curvature.inverse() * Vec3::from(pull);
@@ -202,14 +262,45 @@ pub fn plausible(tint: Vec3A) -> Vec3A {
     tint.clamp(Vec3A::splat(mean / MOST_CAST), Vec3A::splat((mean * MOST_CAST).min(TINTS[1])))
 }
 
-fn error_scale(at: Transform) -> f32 {
-    1.0 / (TOLERANCE * at.tint.dot(LUMA).clamp(0.5, 1.0)).powi(2)
+/// What is the same for each cell of a drawing that is laid on a canvas.
+#[derive(Clone, Copy)]
+struct Drawn {
+    tint: [f32; 3],
+    ground: [f32; 3],
+    error_scale: f32,
 }
 
-/// 1 for no error, and towards 0 for any that is large.
-#[inline]
-fn fit(error: Vec3A, scale: f32) -> f32 {
-    let luma = error.dot(LUMA);
-    let colour = (error - luma).length_squared() / 3.0;
-    1.0 / (1.0 + (luma * luma + COLOUR_TRUST * COLOUR_TRUST * colour) * scale)
+/// How one cell fits.
+struct Fit {
+    gain: f32,
+    weight: f32,
+    error: [f32; 3],
+    /// Of the error.
+    luma: f32,
+}
+
+impl Drawn {
+    fn new(canvas: &Canvas, at: Transform) -> Self {
+        let error_scale = 1.0 / (TOLERANCE * at.tint.dot(LUMA).clamp(0.5, 1.0)).powi(2);
+        Self { tint: at.tint.into(), ground: canvas.ground.into(), error_scale }
+    }
+
+    #[inline(always)]
+    fn against(self, seen: [f32; 3], colour: [f32; 3], alpha: f32) -> Fit {
+        let (mut error, mut bare) = (seen, seen);
+        for channel in 0..3 {
+            error[channel] -= colour[channel] * self.tint[channel] + self.ground[channel] * (1.0 - alpha);
+            bare[channel] -= self.ground[channel];
+        }
+        let (weight, luma) = self.weight(error);
+        Fit { gain: weight - self.weight(bare).0, weight, error, luma }
+    }
+
+    /// 1 for no error, and towards 0 for any that is large. With the error's luma.
+    #[inline(always)]
+    fn weight(self, [red, green, blue]: [f32; 3]) -> (f32, f32) {
+        let luma = red * LUMA.x + green * LUMA.y + blue * LUMA.z;
+        let colour = (red - luma).powi(2) + (green - luma).powi(2) + (blue - luma).powi(2);
+        (1.0 / (1.0 + (luma * luma + COLOUR_TRUST * COLOUR_TRUST / 3.0 * colour) * self.error_scale), luma)
+    }
 }

@@ -1,0 +1,95 @@
+//! Decodes a video in parts at once, each from a keyframe, where only a small area of its pictures is wanted.
+//!
+//! A decoder's own threads spend a fifth of their time waiting on each other. Separate decoders do not, but what they
+//! have decoded must be kept until its turn, which is too much for whole pictures.
+
+use super::blanks::is_black;
+use super::excerpt::{Excerpt, Visitor};
+use super::frames::Frames;
+use super::picture::Planar;
+use super::timeline::{Stamp, Timeline};
+use super::video::{Seam, Video, decoders};
+use crate::base::{Error, Region, Result};
+use std::sync::mpsc;
+
+/// A part has at least so many pictures, and what is kept of it at most so many bytes.
+const LEAST_PICTURES: f64 = 240.0;
+const MOST_BYTES: f64 = (16 << 20) as f64;
+
+/// The area of each picture with whether all of that picture is black, and the part's own timeline.
+type Decoded = (Vec<(Planar, bool)>, Timeline);
+
+/// Where `excerpt` is cut. `None` where that would not pay, or would take too much memory.
+pub fn seams(video: &Video, excerpt: Excerpt, area: Region) -> Option<Vec<Seam>> {
+    let (length, least) = (video.seekable_length.filter(|_| decoders() > 1)?, video.declared_frame * LEAST_PICTURES);
+    let (mut last, end) = (excerpt.from.unwrap_or_default(), excerpt.to.filter(|&to| to < length).unwrap_or(length));
+    let longest = video.declared_frame * (MOST_BYTES / Planar::byte_count([area.width, area.height]) as f64);
+    let due = std::iter::successors(Some(last + least), |&time| Some(time + least * 0.125));
+    let mut seams = Vec::new();
+    for seam in video.seams(due.take_while(|&time| time < end))? {
+        (seam.seek - last <= longest).then_some(())?;
+        if seam.key - last >= least && seam.key < end {
+            last = seam.key;
+            seams.push(seam);
+        }
+    }
+    (!seams.is_empty() && end - last <= longest).then_some(seams)
+}
+
+/// Pictures of the first part come whole. In the others, all but `area` is flat: black if it was, and otherwise grey.
+///
+/// It fails on whatever one reading might take otherwise: damage, a change of size, or parts that do not meet.
+pub fn read(video: &Video, excerpt: Excerpt, seams: &[Seam], area: Region, visit: &mut Visitor) -> Result<Timeline> {
+    // Colours go by pairs of pixels.
+    let area = Region::from([area.x & !1, area.y & !1, area.width + area.x % 2, area.height + area.y % 2]);
+    let (from, end) = (excerpt.from.unwrap_or_default(), excerpt.to.or(video.seekable_length).unwrap_or_default());
+    let share = |stamp: Stamp| (stamp.time - from) / (end - from);
+    // Each part ends on the keyframe that the next starts with.
+    let decode = |frames: &mut Frames, nth: usize| -> Result<Decoded> {
+        let (to, mut pictures) = (seams.get(nth + 1).map(|next| next.key).or(excerpt.to), Vec::new());
+        let timeline = video.read_from(
+            frames,
+            Excerpt { from: Some(seams[nth].key), to },
+            Some(seams[nth].seek),
+            &mut |picture, _, _| {
+                pictures.push((picture.crop(area, 1), is_black(picture)));
+                Ok(())
+            },
+        )?;
+        Ok((pictures, timeline))
+    };
+    std::thread::scope(|threads| {
+        let worker = |first: usize| {
+            let (sender, receiver) = mpsc::sync_channel(1);
+            threads.spawn(move || {
+                let mut frames = video.frames(1).ok()?;
+                (first..seams.len()).step_by(decoders()).try_for_each(|nth| sender.send(decode(&mut frames, nth)).ok())
+            });
+            receiver
+        };
+        let workers = Vec::from_iter((0..decoders().min(seams.len())).map(worker));
+        let first = Excerpt { to: Some(seams[0].key), ..excerpt };
+        let mut whole =
+            video.read_from(&mut video.frames(1)?, first, video.seek_for(first), &mut |picture, stamp, _| {
+                visit(picture, stamp, share(stamp))
+            })?;
+        let mut grounds = [128, 16].map(|luma| Planar::flat(video.size, luma));
+        for worker in workers.iter().cycle().take(seams.len()) {
+            let astray = || Error::internal("the parts of a reading do not meet");
+            let (pictures, part) = worker.recv().map_err(|_| astray())??;
+            let is_sound = part.stamps.iter().all(|stamp| !stamp.damaged && !stamp.resized);
+            let meets = whole.stamps.last().zip(part.stamps.first()).is_some_and(|(a, b)| a.time == b.time);
+            if !(is_sound && meets && whole.warnings.is_empty()) {
+                return Err(astray());
+            }
+            for ((picture, is_black), stamp) in pictures.into_iter().zip(part.stamps).skip(1) {
+                let ground = &mut grounds[usize::from(is_black)];
+                ground.paint(area, &picture);
+                whole.push(stamp)?;
+                visit(&ground.picture(), stamp, share(stamp))?;
+            }
+            whole.warnings = part.warnings;
+        }
+        Ok(video.with_rounding(whole))
+    })
+}
