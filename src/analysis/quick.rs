@@ -65,13 +65,20 @@ pub fn decide(job: &Job, run: RunOptions) -> Result<Option<Findings>> {
                 return Ok(None);
             }
             let sampled = in_the_same_place(found, needs_updates(job));
-            for place in 0..SAMPLES {
+            let check = |place: usize| {
                 let part = part(&sampled, Some(extent), place as f64 / (SAMPLES - 1) as f64, sample)?;
-                let check = run.in_part(place, SAMPLES, |run| measure(&part, &prepared[nth], run))?.found;
-                if !agrees(found, &check, needs_updates(job)) {
-                    return Ok(None);
+                Ok(measure(&part, &prepared[nth], RunOptions { progress: &|_, _| (), ..run })?.found)
+            };
+            // Two at a time, since so short a reading spends much of its time on one core. More would take too much memory.
+            for place in (0..SAMPLES).step_by(2) {
+                for check in <[Result<RecordingFindings>; 2]>::from(rayon::join(|| check(place), || check(place + 1))) {
+                    let check = check?;
+                    if !agrees(found, &check, needs_updates(job)) {
+                        return Ok(None);
+                    }
+                    found.frames = found.frames.zip(check.frames).map(|(own, more)| own + more);
                 }
-                found.frames = found.frames.zip(check.frames).map(|(own, more)| own + more);
+                (run.progress)(&found.recording.name, (place + 2) as f64 / SAMPLES as f64);
             }
             let own = length + sample * SAMPLES as f64;
             (read, all) = (read + own, all + to - from);

@@ -27,7 +27,7 @@ pub fn prefetch(bytes: &[u8]) {
     const CACHE_LINE: usize = 64;
     #[cfg(target_arch = "x86_64")]
     if let Some(V3 { sse, .. }) = V3::try_new() {
-        for byte in bytes.iter().step_by(CACHE_LINE) {
+        for byte in bytes.iter().step_by(CACHE_LINE).chain(bytes.last()) {
             sse._mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(std::ptr::from_ref(byte).cast());
         }
     }
@@ -62,15 +62,43 @@ pub fn squares_apart(a: &[u8], b: &[u8], cap: u8) -> i32 {
 /// Those of one run, in eight sums. None of the `caps` is over `most`. Unless this is inlined, each instruction becomes a call.
 #[cfg(target_arch = "x86_64")]
 #[inline(always)]
-fn squares(V3 { avx2, .. }: V3, a: &[u8; RUN], b: &[u8; RUN], caps: __m256i, most: u8) -> __m256i {
-    let (a, b, zero) = (pulp::cast(*a), pulp::cast(*b), pulp::cast([0u8; RUN]));
-    let apart = avx2._mm256_or_si256(avx2._mm256_subs_epu8(a, b), avx2._mm256_subs_epu8(b, a));
-    let apart = avx2._mm256_min_epu8(apart, caps);
+fn squares(unit @ V3 { avx2, .. }: V3, a: &[u8; RUN], b: &[u8; RUN], caps: __m256i, most: u8) -> __m256i {
+    let (apart, zero) = (avx2._mm256_min_epu8(apart(unit, a, b), caps), pulp::cast([0u8; RUN]));
     if i8::try_from(most).is_ok() {
         return avx2._mm256_madd_epi16(avx2._mm256_maddubs_epi16(apart, apart), pulp::cast([1i16; RUN / 2]));
     }
     let (low, high) = (avx2._mm256_unpacklo_epi8(apart, zero), avx2._mm256_unpackhi_epi8(apart, zero));
     avx2._mm256_add_epi32(avx2._mm256_madd_epi16(low, low), avx2._mm256_madd_epi16(high, high))
+}
+
+/// Over the cells of two pictures of three channels: the sum of how far they are apart, up to `cap` and with a cost of each
+/// cell's own added, times its weight. All are whole runs, and weights are under 16. Call it only within [`vectorised`].
+#[inline(always)]
+pub fn weighted_misfit([a, b, c, own]: [&[u8]; 4], [d, e, f, weights]: [&[u8]; 4], cap: u8) -> u32 {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(unit @ V3 { avx2, .. }) = V3::try_new().filter(|_| !is_plain()) {
+        let (count, mut sums) = (weights.len() / RUN, pulp::cast([0; 8]));
+        let [a, b, c, own, d, e, f, weights] =
+            [a, b, c, own, d, e, f, weights].map(|all| &all.as_chunks::<RUN>().0[..count]);
+        for nth in 0..count {
+            let off = avx2._mm256_adds_epu8(apart(unit, &a[nth], &d[nth]), apart(unit, &b[nth], &e[nth]));
+            let off = avx2._mm256_adds_epu8(off, apart(unit, &c[nth], &f[nth]));
+            let off = avx2._mm256_add_epi8(avx2._mm256_min_epu8(off, pulp::cast([cap; RUN])), pulp::cast(own[nth]));
+            let pairs = avx2._mm256_maddubs_epi16(off, pulp::cast(weights[nth]));
+            sums = avx2._mm256_add_epi32(sums, avx2._mm256_madd_epi16(pairs, pulp::cast([1i16; RUN / 2])));
+        }
+        return pulp::cast::<_, [u32; 8]>(sums).iter().sum();
+    }
+    let off =
+        |at: usize| a[at].abs_diff(d[at]).saturating_add(b[at].abs_diff(e[at])).saturating_add(c[at].abs_diff(f[at]));
+    (0..weights.len()).map(|at| u32::from(off(at).min(cap) + own[at]) * u32::from(weights[at])).sum()
+}
+
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+fn apart(V3 { avx2, .. }: V3, a: &[u8; RUN], b: &[u8; RUN]) -> __m256i {
+    let (a, b) = (pulp::cast(*a), pulp::cast(*b));
+    avx2._mm256_or_si256(avx2._mm256_subs_epu8(a, b), avx2._mm256_subs_epu8(b, a))
 }
 
 /// So many `values` from `start` on. A loop over a length that is known has no slow end.
@@ -230,6 +258,20 @@ mod tests {
             let expected: i32 = (0..length as i32).map(|nth| (2 * nth - 40).pow(2).min(cap * cap)).sum();
             assert_eq!(same_as_its_plain_twin(|| vectorised(|| squares_apart(&level, &ramp, cap as u8))), expected);
         }
+    }
+
+    #[test]
+    fn a_misfit_adds_up_the_channels_to_a_cap_and_weights_them_with_each_cell_s_own_cost() {
+        let (ramp, level) = (Vec::from_iter(0..64u8), |level: u8| vec![level; 64]);
+        let misfit = || {
+            weighted_misfit(
+                [&ramp, &level(9), &level(200), &level(5)],
+                [&level(0), &level(7), &level(201), &level(15)],
+                48,
+            )
+        };
+        let expected = (0..64).map(|nth| 15 * ((nth + 2 + 1).min(48) + 5)).sum::<u32>();
+        assert_eq!(same_as_its_plain_twin(|| vectorised(misfit)), expected);
     }
 
     #[test]

@@ -47,28 +47,31 @@ impl<'a> Plane<'a> {
         &self.data[y * self.stride..][columns]
     }
 
-    /// Fills `out`, which has so many `cells` across, with the mean of each `scale` x `scale` cell of `area`. The last cell
-    /// goes on to its edge.
+    /// Appends the mean of each `scale` x `scale` cell of `area`, repeating the last cell out to `cells`.
     #[inline(always)]
-    pub fn shrink(self, area: Region, scale: usize, cells: usize, out: &mut [u8]) {
+    pub fn shrink(self, area: Region, scale: usize, cells: [u32; 2], out: &mut Vec<u8>) {
         let [x, y, width, height] = <[u32; 4]>::from(area).map(|value| value as usize);
-        let (count, mut sums) = (width.div_ceil(scale), Vec::new());
-        for (cell_row, out) in out.chunks_exact_mut(cells).enumerate() {
-            let top = (cell_row * scale).min(height - 1);
+        let mut sums = Vec::new();
+        for cell_row in 0..cells[1] as usize {
+            let (top, start) = ((cell_row * scale).min(height - 1), out.len());
             let (rows, row) = (top..(top + scale).min(height), |nth: usize| self.row(y + nth, x..x + width));
-            let (means, rest) = out.split_at_mut(count);
             if scale == 1 {
-                means.copy_from_slice(row(top));
+                out.extend_from_slice(row(top));
             } else if scale == 2 && rows.len() == 2 && width % 2 == 0 {
                 // The commonest case by far, as 1080p is halved.
                 for ahead in rows.end..(rows.end + 2).min(height) {
                     prefetch(row(ahead));
                 }
+                out.resize(start + width / 2, 0);
                 let pairs = [row(top).as_chunks().0, row(top + 1).as_chunks().0];
-                mapped::<16, _, _, _>(means, pairs, |[a, b]| ((sum_of_two(a) + sum_of_two(b) + 2) / 4) as u8);
+                mapped::<16, _, _, _>(&mut out[start..], pairs, |[a, b]| {
+                    ((sum_of_two(a) + sum_of_two(b) + 2) / 4) as u8
+                });
             } else {
+                out.resize(start + width.div_ceil(scale), 0);
+                let means = &mut out[start..];
                 sums.resize(width, 0);
-                column_sums(&self.data[(y + top) * self.stride + x..], self.stride, rows.len(), &mut sums);
+                self.column_sums([x, y + top], rows.len(), &mut sums);
                 // The scales that 720p, 1080p, 1440p and 4K are followed at.
                 let done = match (scale, rows.len()) {
                     (2, 2) => square_means::<2>(&sums, means),
@@ -82,22 +85,23 @@ impl<'a> Plane<'a> {
                     *mean = ((cell.iter().map(|&sum| u32::from(sum)).sum::<u32>() + count / 2) / count) as u8;
                 }
             }
-            rest.iter_mut().for_each(|cell| *cell = means[count - 1]);
+            out.resize(start + cells[0] as usize, out[out.len() - 1]);
         }
     }
-}
 
-/// Over so many `rows`. Even a whole 8K picture is scaled by less than the 257 that would overflow them.
-#[inline(always)]
-fn column_sums(levels: &[u8], stride: usize, rows: usize, sums: &mut [u16]) {
-    mapped::<16, _, _, _>(sums, [levels], |[level]| level.into());
-    for row in 1..rows {
-        let (levels, (whole, rest)) = (&levels[row * stride..][..sums.len()], sums.as_chunks_mut::<16>());
-        let (runs, last) = levels.as_chunks::<16>();
-        for (sums, run) in whole.iter_mut().zip(runs) {
-            *sums = std::array::from_fn(|lane| sums[lane] + u16::from(run[lane]));
+    /// Over so many `rows` from a corner. No cell of even an 8K picture has the 258 that would overflow them.
+    #[inline(always)]
+    pub fn column_sums(self, [x, top]: [usize; 2], rows: usize, sums: &mut [u16]) {
+        let columns = x..x + sums.len();
+        mapped::<16, _, _, _>(sums, [self.row(top, columns.clone())], |[level]| level.into());
+        for y in top + 1..top + rows {
+            let ((whole, rest), (runs, last)) =
+                (sums.as_chunks_mut::<16>(), self.row(y, columns.clone()).as_chunks::<16>());
+            for (sums, run) in whole.iter_mut().zip(runs) {
+                *sums = std::array::from_fn(|lane| sums[lane] + u16::from(run[lane]));
+            }
+            rest.iter_mut().zip(last).for_each(|(sum, &level)| *sum += u16::from(level));
         }
-        rest.iter_mut().zip(last).for_each(|(sum, &level)| *sum += u16::from(level));
     }
 }
 
@@ -120,15 +124,13 @@ impl Picture<'_> {
     pub fn crop(&self, region: Region, scale: u32) -> Planar {
         let size = [region.width.div_ceil(scale), region.height.div_ceil(scale)];
         let half = Region::from([region.x / 2, region.y / 2, region.width.div_ceil(2), region.height.div_ceil(2)]);
-        let (mut bytes, across) = (vec![0; Planar::byte_count(size)], size[0] as usize);
-        let (luma, chroma) = bytes.split_at_mut(across * size[1] as usize);
-        let (u, v) = chroma.split_at_mut(chroma.len() / 2);
-        let parts = [(region, across, luma), (half, across.div_ceil(2), u), (half, across.div_ceil(2), v)];
+        let mut bytes = Vec::with_capacity(Planar::byte_count(size));
+        let colour = (half, size.map(|side| side.div_ceil(2)));
         vectorised(
             #[inline(always)]
             || {
-                for (plane, (area, across, out)) in self.planes.iter().zip(parts) {
-                    plane.shrink(area, scale as usize, across, out);
+                for (plane, (area, cells)) in self.planes.iter().zip([(region, size), colour, colour]) {
+                    plane.shrink(area, scale as usize, cells, &mut bytes);
                 }
             },
         );

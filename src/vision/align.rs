@@ -47,44 +47,51 @@ pub struct Turn {
 }
 
 /// One step of Viterbi's method within a clip: the cheapest way to each place from `costs`, and how far it advances.
-pub fn advanced(costs: &[f32], clip: &[f32]) -> Vec<(f32, u16)> {
-    let mut ways = Vec::from_iter(costs.iter().map(|&cost| (cost, 0)));
+pub fn advanced(costs: &[f32], clip: &[f32], ways: &mut Vec<(f32, u16)>) {
+    ways.clear();
+    ways.extend(costs.iter().map(|&cost| (cost, 0)));
     let mut moving = (f32::INFINITY, 0);
     // Twice round, since a way may pass over the clip's end.
-    for (from, to) in (0..clip.len()).cycle().zip((0..clip.len()).cycle().skip(1)).take(2 * clip.len()) {
-        let (stepping, passing) = (costs[from] + NEXT_PLACE, moving.0 + clip[from]);
-        let may_pass = 2 * usize::from(moving.1) < clip.len();
-        moving = if passing < stepping && may_pass { (passing, moving.1 + 1) } else { (stepping, 1) };
-        if moving.0 < ways[to].0 {
-            ways[to] = moving;
+    for _ in 0..2 {
+        for from in 0..clip.len() {
+            let (stepping, passing) = (costs[from] + NEXT_PLACE, moving.0 + clip[from]);
+            let may_pass = 2 * usize::from(moving.1) < clip.len();
+            moving = if passing < stepping && may_pass { (passing, moving.1 + 1) } else { (stepping, 1) };
+            let way = &mut ways[if from + 1 == clip.len() { 0 } else { from + 1 }];
+            *way = if moving.0 < way.0 { moving } else { *way };
         }
     }
-    ways
 }
 
-/// The likeliest path through `clips`. `costs` gives, for a picture and a clip, a cost from 0 to 1 at each place.
-pub fn align(pictures: Range<usize>, clips: &[Clip], mut costs: impl FnMut(usize, usize) -> Vec<f32>) -> Vec<Visit> {
+/// The likeliest path through `clips`. `costs` fills in, for a picture and a clip, a cost from 0 to 1 at each place.
+pub fn align(pictures: Range<usize>, clips: &[Clip], mut costs: impl FnMut(usize, usize, &mut [f32])) -> Vec<Visit> {
     const JUMPED: u16 = u16::MAX;
     let places = |(clip, places): (usize, &Clip)| (0..places.len()).map(move |place| (clip, place));
     let states = Vec::from_iter(clips.iter().enumerate().flat_map(places));
     let cheapest = |totals: &[f32]| (0..totals.len()).min_by(|&a, &b| totals[a].total_cmp(&totals[b])).unwrap_or(0);
     // The last state is that of no clip.
     let mut totals = vec![0.0; states.len() + 1];
-    let (mut advances, mut leaders) = (Vec::new(), Vec::new());
+    let (mut next, mut ways) = (totals.clone(), Vec::new());
+    let (mut advances, mut leaders) = (Vec::with_capacity(totals.len() * pictures.len()), Vec::new());
     for picture in pictures.clone() {
-        let leader = cheapest(&totals);
-        let (least, mut next) = (totals[leader], Vec::with_capacity(totals.len()));
-        let mut take = |next: &mut Vec<f32>, way: (f32, u16), own: f32| {
-            let (total, advance) = if way.0 <= least + JUMP { way } else { (least + JUMP, JUMPED) };
-            next.push(total - least + own);
-            advances.push(advance);
+        let (leader, mut first) = (cheapest(&totals), 0);
+        let least = totals[leader];
+        // Adds the way there to a state's own cost.
+        let take = |(own, way): (&mut f32, &(f32, u16))| {
+            let (total, advance) = if way.0 <= least + JUMP { *way } else { (least + JUMP, JUMPED) };
+            *own += total - least;
+            advance
         };
         for (number, clip) in clips.iter().enumerate() {
-            let ways = advanced(&totals[next.len()..][..clip.len()], clip);
-            ways.into_iter().zip(costs(picture, number)).for_each(|(way, own)| take(&mut next, way, own));
+            let own = first..first + clip.len();
+            advanced(&totals[own.clone()], clip, &mut ways);
+            costs(picture, number, &mut next[own.clone()]);
+            advances.extend(next[own].iter_mut().zip(&ways).map(take));
+            first += clip.len();
         }
-        take(&mut next, (totals[states.len()], 0), UNEXPLAINED);
-        totals = next;
+        next[first] = UNEXPLAINED;
+        advances.push(take((&mut next[first], &(totals[first], 0))));
+        std::mem::swap(&mut totals, &mut next);
         leaders.push(leader);
     }
 
@@ -166,8 +173,9 @@ mod tests {
     /// Each letter is a picture that shows that place of a loop of four. Anything else shows no place.
     fn read(pictures: &str) -> Vec<Vec<(usize, u64)>> {
         let cost = |picture: usize, place: usize| f32::from(pictures.as_bytes()[picture] != b'a' + place as u8);
-        let path =
-            align(0..pictures.len(), &[vec![1.0; 4]], |picture, _| (0..4).map(|place| cost(picture, place)).collect());
+        let path = align(0..pictures.len(), &[vec![1.0; 4]], |picture, _, costs| {
+            costs.copy_from_slice(&[0, 1, 2, 3].map(|place| cost(picture, place)))
+        });
         let lead = |picture: usize, [old, new]: [usize; 2]| {
             (pictures.as_bytes()[picture] != b'.').then(|| cost(picture, new) - cost(picture, old))
         };

@@ -12,8 +12,10 @@ pub const AREA: usize = BLOCK * BLOCK;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Block([u8; AREA]);
 
-/// Twice the slopes at each pixel that has four neighbours in its block, and 0 at the others.
-pub struct Slopes {
+/// A block that is to be found again.
+pub struct Patch {
+    pub block: Block,
+    /// Twice the slopes at each pixel that has four neighbours in the block, and 0 at the others.
     across: [i16; AREA],
     down: [i16; AREA],
     /// The sums of their products: across with across, with down, and down with down.
@@ -78,34 +80,43 @@ impl Block {
             },
         )
     }
+}
 
-    pub fn slopes(&self) -> Slopes {
+impl Patch {
+    pub fn new(block: Block) -> Self {
         vectorised(
             #[inline(always)]
             || {
                 let (mut across, mut down) = ([0; AREA], [0; AREA]);
                 for at in BLOCK..AREA - BLOCK {
-                    across[at] = (i16::from(self.0[at + 1]) - i16::from(self.0[at - 1])) & INNER[at];
-                    down[at] = (i16::from(self.0[at + BLOCK]) - i16::from(self.0[at - BLOCK])) & INNER[at];
+                    across[at] = (i16::from(block.0[at + 1]) - i16::from(block.0[at - 1])) & INNER[at];
+                    down[at] = (i16::from(block.0[at + BLOCK]) - i16::from(block.0[at - BLOCK])) & INNER[at];
                 }
                 let products = [dot(&across, &across) / 4.0, dot(&across, &down) / 4.0, dot(&down, &down) / 4.0];
-                Slopes { across, down, products }
+                Self { block, across, down, products }
             },
         )
     }
 
-    /// The errors against what `grid` has at `corner`: summed along its own `slopes`, and the sum of their squares.
-    pub fn pull(&self, slopes: &Slopes, grid: &Grid, corner: Vec2) -> Option<(Vec2, f32)> {
+    /// The errors against what `grid` has at `corner`: summed along its own slopes, and the sum of their squares.
+    pub fn pull(&self, grid: &Grid, corner: Vec2) -> Option<(Vec2, f32)> {
         vectorised(
             #[inline(always)]
             || {
-                let (other, mut errors) = (Self::between(grid, corner)?, [0; AREA]);
+                let (other, mut errors) = (Block::between(grid, corner)?, [0; AREA]);
                 for at in 0..AREA {
-                    errors[at] = (i16::from(other.0[at]) - i16::from(self.0[at])) & INNER[at];
+                    errors[at] = (i16::from(other.0[at]) - i16::from(self.block.0[at])) & INNER[at];
                 }
-                Some((Vec2::new(dot(&slopes.across, &errors), dot(&slopes.down, &errors)) / 2.0, dot(&errors, &errors)))
+                Some((Vec2::new(dot(&self.across, &errors), dot(&self.down, &errors)) / 2.0, dot(&errors, &errors)))
             },
         )
+    }
+
+    /// How well it can be found again: its slope in levels a pixel, the way in which that is least.
+    pub fn least_slope(&self) -> f32 {
+        let [xx, xy, yy] = self.products;
+        let least = (xx + yy - (xx - yy).hypot(2.0 * xy)) / 2.0;
+        (least.max(0.0) / ((BLOCK - 2) * (BLOCK - 2)) as f32).sqrt()
     }
 }
 
@@ -116,15 +127,6 @@ fn dot(a: &[i16; AREA], b: &[i16; AREA]) -> f32 {
         sum += i32::from(a[at]) * i32::from(b[at]);
     }
     sum as f32
-}
-
-impl Slopes {
-    /// How well its block can be found again: in levels a pixel, the way in which they are least.
-    pub fn least(&self) -> f32 {
-        let [xx, xy, yy] = self.products;
-        let least = (xx + yy - (xx - yy).hypot(2.0 * xy)) / 2.0;
-        (least.max(0.0) / ((BLOCK - 2) * (BLOCK - 2)) as f32).sqrt()
-    }
 }
 
 #[cfg(test)]
@@ -139,8 +141,8 @@ mod tests {
         let block = Block::at(&ramp, [2, 2]);
         assert_eq!(same_as_its_plain_twin(|| block.misfit(&ramp, Vec2::new(2.5, 2.25))), 4.0 * 64.0);
         assert_eq!(block.misfit(&ramp, Vec2::new(4.25, 2.0)), f32::INFINITY);
-        assert_eq!(same_as_its_plain_twin(|| block.slopes().products), [16.0, 32.0, 64.0].map(|each| 36.0 * each));
-        let pull = same_as_its_plain_twin(|| block.pull(&block.slopes(), &ramp, Vec2::new(2.5, 2.0)));
+        assert_eq!(same_as_its_plain_twin(|| Patch::new(block).products), [16.0, 32.0, 64.0].map(|each| 36.0 * each));
+        let pull = same_as_its_plain_twin(|| Patch::new(block).pull(&ramp, Vec2::new(2.5, 2.0)));
         assert_eq!(pull, Some((Vec2::new(8.0, 16.0) * 36.0, 4.0 * 36.0)));
     }
 }

@@ -8,7 +8,7 @@ use super::shot::Shot;
 
 use super::steady::{CAP, Cutout, OWN, Trail};
 use super::track::Track;
-use crate::base::simd::{bytes, summed, vectorised};
+use crate::base::simd::{RUN, byte, mapped, summed, vectorised, weighted_misfit};
 use crate::base::{MOST, Millis, Region};
 use glam::{IVec2, Vec2};
 
@@ -77,20 +77,22 @@ struct Template {
 }
 
 impl Template {
-    /// So many cells go through a processor's vector unit at once.
-    const CHUNK: usize = 32;
-
     fn new(window: &Window, ownership: &[f32], reach: usize) -> Self {
-        let weights = Vec::from_iter(ownership.iter().map(|own| GROUND_WEIGHT - 0.499 + own * (15.0 - GROUND_WEIGHT)));
         let ([width, height], stride) = (window.cells, window.cells[0] + 2 * reach);
-        let planes = [&window.means[0], &window.means[1], &window.means[2], &weights].map(|levels| {
-            let mut plane = vec![0; (height * stride).next_multiple_of(Self::CHUNK)];
-            plane
-                .chunks_mut(stride)
-                .zip(bytes(levels).chunks(width))
-                .for_each(|(to, row)| to[..width].copy_from_slice(row));
-            plane
-        });
+        let mut planes = [(); 4].map(|()| vec![0; (height * stride).next_multiple_of(RUN)]);
+        let levels = |plane: usize| if plane < 3 { &window.means[plane] } else { ownership };
+        vectorised(
+            #[inline(always)]
+            || {
+                for (nth, plane) in planes.iter_mut().enumerate() {
+                    let [least, factor] =
+                        if nth < 3 { [0.0, 1.0] } else { [GROUND_WEIGHT - 0.499, 15.0 - GROUND_WEIGHT] };
+                    for (to, row) in plane.chunks_mut(stride).zip(levels(nth).chunks(width)) {
+                        mapped::<16, _, _, _>(&mut to[..width], [row], move |[level]| byte(least + level * factor));
+                    }
+                }
+            },
+        );
         Self { total: planes[3].iter().map(|&weight| u32::from(weight)).sum::<u32>() as f32, planes, stride, reach }
     }
 
@@ -102,30 +104,12 @@ impl Template {
         vectorised(
             #[inline(always)]
             || {
-                let [d, e, f, weights] = &self.planes;
-                let (d, e, f, weights) = (&d[..length], &e[..length], &f[..length], &weights[..length]);
                 for (place, cost) in costs.iter_mut().enumerate() {
                     let start = place / side * self.stride + place % side;
-                    let from = |channel: usize| &seen[channel][start..][..length];
-                    let (a, b, c, idle, mut sum) = (from(0), from(1), from(2), from(3), 0);
-                    // Sums of 16 bits go twice as fast, and each lane of these holds so many chunks.
-                    for part in (0..length).step_by(64 * Self::CHUNK) {
-                        let mut lanes = [0u16; Self::CHUNK];
-                        for at in (part..length.min(part + 64 * Self::CHUNK)).step_by(Self::CHUNK) {
-                            let chunk = |plane: &[u8]| {
-                                <[u8; Self::CHUNK]>::try_from(&plane[at..at + Self::CHUNK]).unwrap_or_default()
-                            };
-                            let (a, b, c, idle) = (chunk(a), chunk(b), chunk(c), chunk(idle));
-                            let (d, e, f, weights) = (chunk(d), chunk(e), chunk(f), chunk(weights));
-                            for x in 0..Self::CHUNK {
-                                let off = a[x].abs_diff(d[x]).saturating_add(b[x].abs_diff(e[x]));
-                                let off = off.saturating_add(c[x].abs_diff(f[x])).min(CAP) + idle[x];
-                                lanes[x] += u16::from(off) * u16::from(weights[x]);
-                            }
-                        }
-                        sum += lanes.iter().map(|&lane| u32::from(lane)).sum::<u32>();
-                    }
-                    *cost = sum as f32 / self.total;
+                    let from = |channel: usize| &seen[channel][start..];
+                    let [a, b, c, weights] = &self.planes;
+                    *cost = weighted_misfit([from(0), from(1), from(2), from(3)], [a, b, c, weights], CAP) as f32
+                        / self.total;
                 }
             },
         );
@@ -347,20 +331,11 @@ impl Window {
             REACH
         };
         let template = Template::new(self, &ownership, reach as usize);
-        // Where nothing is drawn afresh, it has stayed on screen or gone with some layer.
-        let with_a_layer = || {
-            let shifts = [Vec2::ZERO].into_iter().chain(shot.ground.layers.iter().map(|layer| layer.shift));
-            shifts
-                .min_by_key(|&shift| {
-                    if shot.ground.layers.is_empty() {
-                        0
-                    } else {
-                        self.changed_by(before, shot, shift, &ownership) as u32
-                    }
-                })
-                .unwrap_or_default()
+        let starts = if is_active {
+            [ground, Vec2::ZERO, ground + self.last_move]
+        } else {
+            [self.layer_s_shift(before, shot, &ownership); 3]
         };
-        let starts = if is_active { [ground, Vec2::ZERO, ground + self.last_move] } else { [with_a_layer(); 3] };
         let mut best = (f32::INFINITY, 0.0, self.middle);
         for (nth, start) in starts.iter().enumerate() {
             if starts[..nth].iter().any(|earlier| earlier.distance(*start) < reach as f32 * step * 0.5) {
@@ -404,16 +379,25 @@ impl Window {
         self.centre(&ownership, step);
     }
 
-    /// How much its own cells have changed since the picture before, if it has moved by `shift`.
-    fn changed_by(&self, before: &Shot, shot: &Shot, shift: Vec2, ownership: &[f32]) -> f32 {
+    /// Where nothing is drawn afresh, it has stayed on screen or gone with some layer: whichever changes its own cells least.
+    fn layer_s_shift(&self, before: &Shot, shot: &Shot, ownership: &[f32]) -> Vec2 {
+        if shot.ground.layers.is_empty() {
+            return Vec2::ZERO;
+        }
         let step = self.scale * shot.zoom;
         let first = self.middle - Vec2::from(self.cells.map(|side| side as f32 - 1.0)) / 2.0 * step - 0.5;
-        let [old, new] = [(&before.view[0], first), (&shot.view[0], first + shift)].map(|(grid, first)| {
-            let mut levels = Vec::new();
-            grid::resampled(grid.plane(), [grid.width, grid.height], first, step, self.cells, &mut levels);
-            levels
-        });
-        summed([&old, &new, ownership], |[old, new, own]| [(old - new).abs() * own])[0]
+        let read = |grid: &Grid, shift: Vec2, levels: &mut Vec<f32>| {
+            levels.clear();
+            grid::resampled(grid.plane(), [grid.width, grid.height], first + shift, step, self.cells, levels);
+        };
+        let (mut old, mut new) = (Vec::new(), Vec::new());
+        read(&before.view[0], Vec2::ZERO, &mut old);
+        let change = |&shift: &Vec2| {
+            read(&shot.view[0], shift, &mut new);
+            summed([&old, &new, ownership], |[old, new, own]| [(old - new).abs() * own])[0] as u32
+        };
+        let shifts = [Vec2::ZERO].into_iter().chain(shot.ground.layers.iter().map(|layer| layer.shift));
+        shifts.min_by_key(change).unwrap_or_default()
     }
 
     /// Which cells are the subject's own in this picture: something came there, and went from there in the one before.

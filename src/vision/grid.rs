@@ -50,7 +50,7 @@ fn halved(source: &[u8], whole_width: usize, whole_height: usize) -> Grid {
 }
 
 /// A pixel, and how far past it a place lies. Sixteenths let a mix of four levels fit 16 bits.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Sixteenths {
     pub left: i32,
     pub top: i32,
@@ -118,13 +118,12 @@ impl Grid {
 
     /// The mean of each whole square of so many pixels a `side`.
     pub fn reduced(&self, side: usize) -> Self {
-        let (width, height) = (self.width / side, self.height / side);
-        let mut values = vec![0; width * height];
+        let (width, height, mut values) = (self.width / side, self.height / side, Vec::new());
         if width * height > 0 {
             let area = Region::whole([width, height].map(|cells| (cells * side) as u32));
             vectorised(
                 #[inline(always)]
-                || self.plane().shrink(area, side, width, &mut values),
+                || self.plane().shrink(area, side, [width as u32, height as u32], &mut values),
             );
         }
         Self { width, height, values }
@@ -249,17 +248,23 @@ pub fn connected(belongs: &[bool], columns: usize, reach: usize) -> Vec<Vec<usiz
 pub fn flooded(seed: usize, size: [usize; 2], reach: usize, mut admit: impl FnMut(usize) -> bool) -> Vec<usize> {
     let (mut set, mut reached) = (vec![seed], 0);
     while let Some(&member) = set.get(reached) {
-        around(member, size, reach).filter(|&cell| admit(cell)).for_each(|cell| set.push(cell));
+        for row in rows_around(member, size, reach) {
+            set.extend(row.filter(|&cell| admit(cell)));
+        }
         reached += 1;
     }
     set
 }
 
 /// The cells within `reach` of `cell`, itself among them.
-pub fn around(cell: usize, [columns, rows]: [usize; 2], reach: usize) -> impl Iterator<Item = usize> {
+pub fn around(cell: usize, size: [usize; 2], reach: usize) -> impl Iterator<Item = usize> {
+    rows_around(cell, size, reach).flatten()
+}
+
+fn rows_around(cell: usize, [columns, rows]: [usize; 2], reach: usize) -> impl Iterator<Item = Range<usize>> {
     let near = move |at: usize, count: usize| at.saturating_sub(reach)..(at + reach + 1).min(count);
     let across = near(cell % columns, columns);
-    near(cell / columns, rows).flat_map(move |y| y * columns + across.start..y * columns + across.end)
+    near(cell / columns, rows).map(move |y| y * columns + across.start..y * columns + across.end)
 }
 
 #[cfg(test)]

@@ -3,10 +3,11 @@
 //! Blocks that have changed are shared out among the few shifts that explain most of them. Whatever has not changed,
 //! such as a panel, is a layer that stays.
 
-use super::block::{AREA, BLOCK, Block};
-use super::grid::{self, Grid};
+use super::block::{AREA, BLOCK, Block, Patch};
+use super::grid::{self, Grid, Sixteenths};
 use crate::base::simd::vectorised;
 use glam::{Mat3, Vec2, Vec3};
+use std::collections::BTreeMap;
 
 /// A block has changed if its pixels have by this many levels on average.
 const CHANGED: f32 = 1.0;
@@ -91,7 +92,10 @@ pub fn step(before: &Grid, now: &Grid, expected: &[Vec2]) -> Step {
                     .map(|&(block, change)| (EXPLAINS - pair.misfit(block, shift) / change).max(0.0))
                     .sum::<f32>()
             };
-            let rough = shifts.map(|shift| (gain(shift), shift)).max_by(|a, b| a.0.total_cmp(&b.0))?.1;
+            // Shifts that are the same to a sixteenth gain the same, and most of those that are found are.
+            let mut gains = BTreeMap::new();
+            let gain = |shift: Vec2| (*gains.entry(Sixteenths::new(-shift)).or_insert_with(|| gain(shift)), shift);
+            let rough = shifts.map(gain).max_by(|a, b| a.0.total_cmp(&b.0))?.1;
             let shift = pair.refined(&explained(&voters, rough), rough.extend(0.0), false).truncate();
             Some(Layer { shift, blocks: explained(&changed, shift) })
                 .filter(|layer| is_a_layer(&layer.blocks, layer.shift))
@@ -150,23 +154,23 @@ pub fn drift(before: &Grid, now: &Grid, shift: Vec2) -> (bool, f32) {
 }
 
 /// Where the corner of `patch` is in `picture`, near the best of `guesses`, and by how many levels a pixel it is off there.
-pub fn find_patch(patch: &Block, picture: &Grid, guesses: impl Iterator<Item = Vec2>) -> Option<(Vec2, f32)> {
-    let best = guesses.map(|corner| (patch.misfit(picture, corner), corner)).min_by(|a, b| a.0.total_cmp(&b.0))?.1;
-    let corner = -refined(picture, &[(*patch, Vec2::ZERO, Vec2::ZERO)], (-best).extend(0.0), 3).truncate();
-    Some((corner, patch.misfit(picture, corner) / AREA as f32))
+pub fn find_patch(patch: &Patch, picture: &Grid, guesses: impl Iterator<Item = Vec2>) -> Option<(Vec2, f32)> {
+    let best =
+        guesses.map(|corner| (patch.block.misfit(picture, corner), corner)).min_by(|a, b| a.0.total_cmp(&b.0))?.1;
+    let corner = -refined(picture, &[(patch, Vec2::ZERO, Vec2::ZERO)], (-best).extend(0.0), 3).truncate();
+    Some((corner, patch.block.misfit(picture, corner) / AREA as f32))
 }
 
 /// Lucas and Kanade's method. A block counts for less the worse it fits, and no bold edge outvotes the rest.
 ///
 /// Each block comes with its corner, and how far it moves for a growth of 1. `motion` is the shift and then the growth.
-fn refined(before: &Grid, blocks: &[(Block, Vec2, Vec2)], mut motion: Vec3, rounds: usize) -> Vec3 {
-    let slopes = Vec::from_iter(blocks.iter().map(|each| each.0.slopes()));
+fn refined(before: &Grid, blocks: &[(&Patch, Vec2, Vec2)], mut motion: Vec3, rounds: usize) -> Vec3 {
     for _ in 0..rounds {
         let (mut normal, mut pull) = (Mat3::from_diagonal(Vec3::splat(0.01)), Vec3::ZERO);
-        for (&(ref block, corner, arm), slopes) in blocks.iter().zip(&slopes) {
+        for &(patch, corner, arm) in blocks {
             let source = corner - (motion.truncate() + arm * motion.z);
-            let Some((own, squares)) = block.pull(slopes, before, source) else { continue };
-            let [xx, xy, yy] = slopes.products;
+            let Some((own, squares)) = patch.pull(before, source) else { continue };
+            let [xx, xy, yy] = patch.products;
             let weight = 1.0 / (squares + 0.05 * (xx + yy) + AREA as f32);
             let (by_x, by_y) = (Vec3::new(1.0, 0.0, arm.x), Vec3::new(0.0, 1.0, arm.y));
             let (along_x, along_y) = (by_x * xx + by_y * xy, by_x * xy + by_y * yy);
@@ -246,10 +250,12 @@ impl Pair<'_> {
     }
 
     fn refined(self, blocks: &[[usize; 2]], motion: Vec3, zooms: bool) -> Vec3 {
-        let each = |&block: &[usize; 2]| {
-            (Block::at(self.now, block), as_vector(block), if zooms { self.arm(block) } else { Vec2::ZERO })
-        };
-        refined(self.before, &Vec::from_iter(blocks.iter().map(each)), motion, if zooms { 8 } else { 3 })
+        let patches = Vec::from_iter(blocks.iter().map(|&block| Patch::new(Block::at(self.now, block))));
+        let each = patches
+            .iter()
+            .zip(blocks)
+            .map(|(patch, &block)| (patch, as_vector(block), if zooms { self.arm(block) } else { Vec2::ZERO }));
+        refined(self.before, &Vec::from_iter(each), motion, if zooms { 8 } else { 3 })
     }
 }
 

@@ -2,7 +2,7 @@
 //!
 //! The errors of each picture's shift would add up. A marker is always held against the picture that it was set in.
 
-use super::block::{BLOCK, Block};
+use super::block::{BLOCK, Block, Patch};
 use super::grid::Grid;
 use super::ground;
 use super::index::{GroundLeg, Way};
@@ -38,7 +38,7 @@ struct Marker {
     first: usize,
     /// Its middle in each, in the picture's pixels.
     path: Vec<Vec2>,
-    patch: Block,
+    patch: Patch,
     slope: f32,
     /// The picture's pixels to one of the patch's.
     scale: f32,
@@ -122,13 +122,13 @@ impl Markers {
             let corners = (0..9)
                 .map(|nth| [empty % columns * side + nth % 3 * side / 3, empty / columns * side + nth / 3 * side / 3]);
             let within = corners.filter(|&[x, y]| x > 0 && y > 0 && x + BLOCK < view.width && y + BLOCK < view.height);
-            let slopes = within.map(|corner| (corner, Block::at(view, corner).slopes().least()));
+            let slopes = within.map(|corner| (corner, Patch::new(Block::at(view, corner)).least_slope()));
             let best = slopes.max_by(|a, b| a.1.total_cmp(&b.1));
             // Reducing a view averages its noise away.
             self.held.extend(best.filter(|best| best.1 >= LEAST_SLOPE * (2.0 / scale).sqrt()).map(
                 |(corner, slope)| {
                     let middle = Vec2::from(corner.map(|at| (at + BLOCK / 2) as f32)) * scale;
-                    Marker { first, path: vec![middle], patch: Block::at(view, corner), slope, scale }
+                    Marker { first, path: vec![middle], patch: Patch::new(Block::at(view, corner)), slope, scale }
                 },
             ));
         }

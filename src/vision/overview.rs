@@ -1,6 +1,7 @@
 //! Every picture of a recording, reduced until only its layout is left. Two recordings of one scene are aligned by these.
 
 use crate::base::Millis;
+use crate::base::simd::vectorised;
 use crate::footage::picture::Planar;
 use crate::footage::timeline::Stamp;
 use serde::{Deserialize, Serialize};
@@ -25,14 +26,16 @@ impl Overview {
         let part = |nth: usize, cells: usize, side: usize| {
             nth * side / cells..((nth + 1) * side / cells).max(nth * side / cells + 1)
         };
+        let mut sums = vec![0; width];
         for rows in (0..CELLS[1]).map(|row| part(row, CELLS[1], height)) {
-            let mut sums = vec![0u32; width];
-            rows.clone().for_each(|y| {
-                sums.iter_mut().zip(luma.row(y, 0..width)).for_each(|(sum, &level)| *sum += u32::from(level))
-            });
+            vectorised(
+                #[inline(always)]
+                || luma.column_sums([0, rows.start], rows.len(), &mut sums),
+            );
             for columns in (0..CELLS[0]).map(|column| part(column, CELLS[0], width)) {
                 let count = (rows.len() * columns.len()) as u32;
-                self.levels.push(((sums[columns].iter().sum::<u32>() + count / 2) / count) as u8);
+                self.levels
+                    .push(((sums[columns].iter().map(|&sum| u32::from(sum)).sum::<u32>() + count / 2) / count) as u8);
             }
         }
         self.times.push(stamp.time);

@@ -3,6 +3,7 @@
 use super::activity::Activity;
 use super::grid::{self, View};
 use super::ground::{self, Step};
+use super::transitions;
 use crate::base::Millis;
 use crate::footage::picture::Planar;
 use crate::footage::timeline::Stamp;
@@ -24,6 +25,8 @@ pub struct Shot {
     pub stamp: Stamp,
     pub picture: Planar,
     pub view: View,
+    /// Much reduced, for what the whole picture plays.
+    pub outline: Planar,
     pub ground: Step,
     /// How many times as large the ground is as in the first picture.
     pub zoom: f32,
@@ -48,7 +51,9 @@ pub struct Shots {
 
 impl Shots {
     pub fn push(&mut self, picture: Planar, stamp: Stamp) {
-        let (view, before) = (grid::view(&picture), self.waiting.back().or(self.handed_on.as_deref()));
+        // Both at once, while the picture is still in the processor's cache.
+        let (outline, view) = (transitions::reduced(&picture), grid::view(&picture));
+        let before = self.waiting.back().or(self.handed_on.as_deref());
         let expected = self.recent_shifts.make_contiguous();
         let ground = before.map_or_else(Step::default, |before| ground::step(&before.view[0], &view[0], expected));
         for layer in &ground.layers {
@@ -67,7 +72,7 @@ impl Shots {
             (*anchor, *shifted) = (view[0].clone(), Vec2::ZERO);
         }
         let zoom = before.map_or(1.0, |before| before.zoom * *growth);
-        let shot = Shot { number, stamp, picture, view, ground, zoom, ground_moves: false };
+        let shot = Shot { number, stamp, picture, view, outline, ground, zoom, ground_moves: false };
         if number == 0 { self.handed_on = Some(Arc::new(shot)) } else { self.waiting.push_back(shot) }
     }
 

@@ -8,11 +8,13 @@ use std::sync::Arc;
 /// A larger cutout is halved, which averages an encoder's noise away.
 const MOST_PIXELS: u32 = 40 * 40;
 /// Of more values than this, those that vary least are left out.
-const MOST_VALUES: usize = 1024;
+pub const MOST_VALUES: usize = 1024;
 /// So is any that varies by less than this share of the most.
 const LEAST_SHARE: f32 = 0.06;
 /// The value that varies most is stretched over this range, which leaves room in a byte for what strays beyond it.
 pub const RANGE: f32 = 100.0;
+/// Each value's range lies round this.
+pub const MIDDLE: u8 = 128;
 
 /// A row for each picture. Its values go from the top of the cutout to the bottom.
 pub struct Signatures {
@@ -88,7 +90,7 @@ impl Signatures {
     pub fn changes_over(&self, pictures: usize) -> Self {
         let earlier = self.values.iter().take(pictures * self.width).chain(&self.values);
         let values =
-            self.values.iter().zip(earlier).map(|(&now, &then)| now.wrapping_sub(then).wrapping_add(128)).collect();
+            self.values.iter().zip(earlier).map(|(&now, &then)| now.wrapping_sub(then).wrapping_add(MIDDLE)).collect();
         Self { sources: self.sources.clone(), values, ..*self }
     }
 
@@ -112,13 +114,13 @@ impl Signatures {
         counts.iter().map(|of| [end(&mut of.iter().enumerate()), end(&mut of.iter().enumerate().rev())]).collect()
     }
 
-    /// Only the values that tell most, each weighted, and kept within `slack` times its range of that range.
-    pub fn weighted(&self, weightings: &[Weighting], slack: f32) -> Self {
+    /// Only the values that tell most, and at most so many, each weighted, and kept within `slack` times its range of that range.
+    pub fn weighted(&self, weightings: &[Weighting], most: usize, slack: f32) -> Self {
         let strength = |value: usize| weightings[value].weight * (weightings[value].high - weightings[value].low);
         let mut kept = Vec::from_iter(0..self.width);
         kept.sort_by(|&a, &b| strength(b).total_cmp(&strength(a)));
         let strongest = kept.first().map_or(0.0, |&value| strength(value));
-        kept.truncate(kept.partition_point(|&value| strength(value) > LEAST_SHARE * strongest).min(MOST_VALUES));
+        kept.truncate(kept.partition_point(|&value| strength(value) > LEAST_SHARE * strongest).min(most));
         kept.sort_unstable();
         let table = |&value: &usize| -> [u8; 256] {
             let Weighting { weight, low, high } = weightings[value];
@@ -129,7 +131,9 @@ impl Signatures {
                     let mut table = [0; 256];
                     for (level, value) in (0..256).zip(&mut table) {
                         let off = (level as f32 - (low + high) / 2.0).max(-reach).min(reach);
-                        *value = byte((128.5 + off * weight * RANGE / strongest).clamp(0.0, 255.0).floor());
+                        *value = byte(
+                            (f32::from(MIDDLE) + 0.5 + off * weight * RANGE / strongest).clamp(0.0, 255.0).floor(),
+                        );
                     }
                     table
                 },
@@ -154,20 +158,16 @@ pub fn distance(a: &[u8], b: &[u8], cap: u8) -> f32 {
     )
 }
 
-/// The same, or else any part of it that is already over `most`.
+/// The same, or else any part of it that is already over `most`. Call it only within `vectorised`.
+#[inline(always)]
 pub fn distance_up_to(most: f32, a: &[u8], b: &[u8], cap: u8) -> f32 {
-    const PART: usize = 128;
-    vectorised(
-        #[inline(always)]
-        || {
-            let (mut sum, mut start) = (0, 0);
-            while start + 2 * PART < a.len() && sum as f32 <= most {
-                sum += squares_apart(&a[start..][..PART], &b[start..], cap);
-                start += PART;
-            }
-            (sum + if sum as f32 <= most { squares_apart(&a[start..], &b[start..], cap) } else { 0 }) as f32
-        },
-    )
+    const PART: usize = 256;
+    let (mut sum, mut start, most) = (0, 0, most as i32);
+    while start + PART + PART / 2 < a.len() && sum <= most {
+        sum += squares_apart(&a[start..][..PART], &b[start..], cap);
+        start += PART;
+    }
+    (sum + if sum <= most { squares_apart(&a[start..], &b[start..], cap) } else { 0 }) as f32
 }
 
 #[cfg(test)]

@@ -15,10 +15,11 @@ use glam::{Mat2, Vec2};
 use rayon::prelude::*;
 
 /// The mean is of about so many cutouts, and is sharpened so many times by laying them on it.
-const AVERAGED: usize = 120;
+const AVERAGED: usize = 60;
 const ROUNDS: usize = 3;
-/// Then each is laid on the mean of so many that are like it.
+/// Then each is laid on the mean of so many that are like it, out of about so many.
 const LIKEST: usize = 6;
+const EXAMPLES: usize = 120;
 /// No cell costs more than this many levels, so that what covers a part has little say.
 pub const CAP: u8 = 48;
 /// No value is taken to vary by less than this many levels, or to be off by more than so many times what it does.
@@ -149,7 +150,8 @@ impl Trail {
             Steadier { trail: self, views: self.cutouts.par_iter().map(|cutout| grid::view(&cutout.pixels)).collect() };
         let mut middles = Vec::from_iter(self.cutouts.iter().map(|cutout| cutout.middle));
         // An odd stride, so as not to fall in step with a loop of two poses.
-        let some = Vec::from_iter((0..middles.len()).step_by(middles.len().div_ceil(AVERAGED) | 1));
+        let [some, examples] = [AVERAGED, EXAMPLES]
+            .map(|count| Vec::from_iter((0..middles.len()).step_by(middles.len().div_ceil(count) | 1)));
         // The window may have been drawn off its subject by a neighbour, and then it is truer without that.
         let usual = self.cutouts[self.cutouts.len() / 2].centred;
         let uncentred = |at: usize| self.cutouts[at].middle - self.cutouts[at].centred + usual;
@@ -174,7 +176,7 @@ impl Trail {
                 last = *middle - self.cutouts[at].middle;
             }
         });
-        let middles = steadier.laid_on_their_like(&mean, &some, &middles);
+        let middles = steadier.laid_on_their_like(&mean, &examples, &middles);
         steadier.track(&middles, self.size)
     }
 }
@@ -313,17 +315,21 @@ impl Steadier<'_> {
             if round > 0 {
                 seen = self.seen(at, middle);
             }
-            let both = Vec::from_iter(seen.iter().zip(levels).map(|(seen, level)| (seen + level) / 4.0));
-            let [above, left, right, below] = [0, width - 1, width + 1, 2 * width].map(|ahead| &both[ahead..]);
-            let [seen, levels, precision, trust] =
-                [&seen, levels, &mean.precision, &mean.trust].map(|all| &all[width..]);
-            let columns = [below, above, left, right, seen, levels, precision, trust];
-            let [xx, xy, yy, x, y] = summed(columns, |[below, above, left, right, seen, level, precision, trust]| {
-                let (across, down, error) = (right - left, below - above, level - seen);
-                let weight = trust / (1.0 + error * error * precision * (1.0 / OUTLIER));
-                let (x, y) = (weight * across, weight * down);
-                [x * across, x * down, y * down, x * error, y * error]
-            });
+            // Of what is seen and of what is expected: below, above, left and right of each value, and the value itself.
+            let [[a, b, c, d, e], [f, g, h, i, j]] =
+                [&seen, levels].map(|all| [2 * width, 0, width - 1, width + 1, width].map(|ahead| &all[ahead..]));
+            let columns = [a, b, c, d, e, f, g, h, i, j, &mean.precision[width..], &mean.trust[width..]];
+            let [xx, xy, yy, x, y] = summed(
+                columns,
+                #[inline(always)]
+                |[a, b, c, d, seen, f, g, h, i, level, precision, trust]| {
+                    let [below, above, left, right] = [a + f, b + g, c + h, d + i];
+                    let (across, down, error) = ((right - left) / 4.0, (below - above) / 4.0, level - seen);
+                    let weight = trust / (1.0 + error * error * precision * (1.0 / OUTLIER));
+                    let (x, y) = (weight * across, weight * down);
+                    [x * across, x * down, y * down, x * error, y * error]
+                },
+            );
             let normal = Mat2::from_cols_array(&[xx + 1e-3, xy, xy, yy + 1e-3]);
             let step = (normal.inverse() * Vec2::new(x, y)).clamp_length_max(0.5);
             middle += step * self.trail.cutouts[at].step;
@@ -354,7 +360,13 @@ impl Steadier<'_> {
             let first = some.partition_point(|&other| other < at).saturating_sub(LIKEST / 2);
             for nth in (first..some.len()).chain(0..first) {
                 let most = likest.get(LIKEST - 1).map_or(f32::MAX, |last| last.0);
-                let found = (distance_up_to(most, &row, &examples[nth].0, CAP), nth);
+                let found = (
+                    vectorised(
+                        #[inline(always)]
+                        || distance_up_to(most, &row, &examples[nth].0, CAP),
+                    ),
+                    nth,
+                );
                 likest.insert(likest.partition_point(|&other| other < found), found);
                 likest.truncate(LIKEST);
             }

@@ -23,12 +23,17 @@ const LONGEST_WATCH: usize = 360;
 /// A step under this share of a tile's large ones is the encoder catching up.
 const MINOR: f64 = 0.3;
 
+/// So many versions of a tile lie together.
+const PAGE: usize = 16;
+
 type Pixels = [u8; BYTES];
 
 #[derive(Clone, Default)]
 pub struct Tile {
-    /// Each from the picture that it was first seen in.
-    versions: Vec<(u32, Pixels)>,
+    /// For each of its versions, the picture that it was first seen in.
+    versions: Vec<u32>,
+    /// Their pixels, in pages. Thousands of lists that each grew would leave as much memory again in holes.
+    pages: Vec<Vec<Pixels>>,
     /// The pictures in which it was active, and by how many levels.
     pub events: Vec<(u32, u8)>,
 }
@@ -92,12 +97,11 @@ impl Square {
 }
 
 #[inline(always)]
-fn pixels(picture: &Planar, tile: [usize; 2]) -> Pixels {
-    let ([luma, blue, red], mut pixels, bytes) = (squares(picture.size, tile), [0; BYTES], &picture.bytes[..]);
+fn gather(picture: &Planar, tile: [usize; 2], pixels: &mut Pixels) {
+    let ([luma, blue, red], bytes) = (squares(picture.size, tile), &picture.bytes[..]);
     luma.each_row::<SIDE>(|from, to| pixels[to].copy_from_slice(&bytes[from]));
     blue.each_row::<TILE>(|from, to| pixels[BLUE..][to].copy_from_slice(&bytes[from]));
     red.each_row::<TILE>(|from, to| pixels[RED..][to].copy_from_slice(&bytes[from]));
-    pixels
 }
 
 fn paint(picture: &mut Planar, tile: [usize; 2], pixels: &Pixels) {
@@ -109,7 +113,11 @@ fn paint(picture: &mut Planar, tile: [usize; 2], pixels: &Pixels) {
 
 impl Tile {
     fn at(&self, picture: usize) -> &Pixels {
-        &self.versions[self.versions.partition_point(|version| version.0 as usize <= picture).max(1) - 1].1
+        self.version(self.versions.partition_point(|&first| first as usize <= picture).max(1) - 1)
+    }
+
+    fn version(&self, nth: usize) -> &Pixels {
+        &self.pages[nth / PAGE][nth % PAGE]
     }
 
     /// The squared distance between what it shows in two pictures.
@@ -162,7 +170,9 @@ impl Tiles {
             let until = now + (WATCHED * self.all[tile].events.len()).min(LONGEST_WATCH);
             for near in around(tile, self.size, 1) {
                 if self.watched_until[near] < now {
-                    self.keep(near, now - 1, pixels(&before.picture, [near % self.size[0], near / self.size[0]]));
+                    let mut old = [0; BYTES];
+                    gather(&before.picture, [near % self.size[0], near / self.size[0]], &mut old);
+                    self.keep(near, now - 1, &old);
                 }
                 self.watched_until[near] = self.watched_until[near].max(until);
             }
@@ -170,23 +180,33 @@ impl Tiles {
         vectorised(
             #[inline(always)]
             || {
+                // A row is gathered first, since what has only just been written piecemeal is slow to read whole.
+                let mut watched = Vec::with_capacity(self.size[0]);
                 for row in 0..self.size[1] {
                     for (column, tile) in (row * self.size[0]..(row + 1) * self.size[0]).enumerate() {
                         if self.watched_until[tile] >= now {
-                            let new = pixels(&shot.picture, [column, row]);
-                            // Half a level is only rounding. No difference need count for more than all that is allowed.
-                            if squares_apart(&self.latest[tile], &new, BYTES as u8) > BYTES as i32 / 4 {
-                                self.keep(tile, now, new);
-                            }
+                            gather(&shot.picture, [column, row], &mut watched.push_mut((tile, [0; BYTES])).1);
                         }
                     }
+                    for (tile, new) in &watched {
+                        // Half a level is only rounding. No difference need count for more than all that is allowed.
+                        if squares_apart(&self.latest[*tile], new, BYTES as u8) > BYTES as i32 / 4 {
+                            self.keep(*tile, now, new);
+                        }
+                    }
+                    watched.clear();
                 }
             },
         );
     }
 
-    fn keep(&mut self, tile: usize, picture: usize, pixels: Pixels) {
-        self.all[tile].versions.push((picture as u32, pixels));
+    fn keep(&mut self, tile: usize, picture: usize, &pixels: &Pixels) {
+        let Tile { versions, pages, .. } = &mut self.all[tile];
+        if versions.len().is_multiple_of(PAGE) {
+            pages.push(Vec::with_capacity(PAGE));
+        }
+        pages[versions.len() / PAGE].push(pixels);
+        versions.push(picture as u32);
         self.latest[tile] = pixels;
         self.bytes += BYTES;
     }
@@ -244,26 +264,42 @@ impl Tiles {
             .flat_map(move |y| touched(place.x, place.right()).map(move |x| y * self.size[0] + x))
     }
 
+    fn place_of(&self, members: &[usize]) -> Region {
+        members
+            .iter()
+            .map(|&tile| self.region(tile))
+            .reduce(Region::hull)
+            .unwrap_or(Region::whole(self.first_picture.size))
+    }
+
+    /// At most, which is if it changes in every picture.
+    pub fn bytes_of_a_track(&self, members: &[usize]) -> usize {
+        let place @ Region { width, height, .. } = self.place_of(members);
+        self.stamps.len() * Planar::byte_count([width, height].map(|side| side.div_ceil(Track::scale_for(place))))
+    }
+
     /// What `members` show.
     pub fn track(&self, members: &[usize]) -> Track {
-        let whole = Region::whole(self.first_picture.size);
-        let place = members.iter().map(|&tile| self.region(tile)).reduce(Region::hull).unwrap_or(whole);
+        let place = self.place_of(members);
         let (mut canvas, scale) = (self.first_picture.picture().crop(place, 1), Track::scale_for(place));
         let columns = (place.width as usize).div_ceil(SIDE);
-        let mut unseen = Vec::from_iter(self.within(place).map(|tile| &self.all[tile].versions[..]));
-        // The picture in which each tile next changes. Its first version stands for all before that.
-        let mut due = Vec::from_iter(unseen.iter().map(|versions| if versions.is_empty() { u32::MAX } else { 0 }));
+        // Each tile, with how many of its versions are painted.
+        let mut painted = Vec::from_iter(self.within(place).map(|tile| (&self.all[tile], 0)));
+        // The picture in which each next changes. Its first version stands for all before that.
+        let mut due = Vec::from_iter(painted.iter().map(|each| if each.0.versions.is_empty() { u32::MAX } else { 0 }));
         let mut track = Track { first: self.first, ground_moves: self.ground_moves.clone(), ..Track::default() };
         for (picture, &stamp) in (0..).zip(&self.stamps) {
             let mut is_new = picture == 0;
             for (nth, due) in due.iter_mut().enumerate() {
-                while *due <= picture
-                    && let Some((_, pixels)) = unseen[nth].split_off_first()
-                {
-                    paint(&mut canvas, [nth % columns, nth / columns], pixels);
+                while *due <= picture {
+                    let (tile, count) = &mut painted[nth];
+                    paint(&mut canvas, [nth % columns, nth / columns], tile.version(*count));
+                    *count += 1;
                     // Each tile's versions lie apart from the others'.
-                    unseen[nth].get(1).iter().for_each(|later| prefetch(&later.1));
-                    (*due, is_new) = (unseen[nth].first().map_or(u32::MAX, |version| version.0), true);
+                    if *count < tile.versions.len() {
+                        prefetch(tile.version(*count));
+                    }
+                    (*due, is_new) = (tile.versions.get(*count).copied().unwrap_or(u32::MAX), true);
                 }
             }
             match (is_new, scale) {

@@ -6,10 +6,10 @@ use super::follow::Follower;
 use super::index::GroundLeg;
 use super::markers::Markers;
 use super::shot::{Pair, Shot};
+use super::standing;
 use super::steady::Trail;
 use super::tiles::Tiles;
 use super::track::Track;
-use super::{standing, transitions};
 use crate::base::{Millis, Region};
 use crate::footage::picture::Planar;
 use crate::footage::timeline::{REORDER_DEPTH, Stamp};
@@ -19,6 +19,8 @@ use std::collections::BTreeMap;
 /// Tracks are read, and begun afresh, after so many pictures or bytes, so that memory does not grow.
 const LONGEST_TRACK: usize = 7200;
 const MOST_BYTES: usize = 64 << 20;
+/// The tracks that are made of tiles take far more memory than those, so only so many bytes of them are read at once.
+const READ_AT_ONCE: usize = 16 << 20;
 /// A subject that is followed for fewer pictures than this cannot show a loop.
 const SHORTEST_TRAIL: usize = 30;
 
@@ -92,7 +94,7 @@ impl Tracker {
             return;
         }
         let pictures = [before, shot].into_iter().skip(usize::from(!self.reduced.is_empty()));
-        self.reduced.extend(pictures.map(|shot| transitions::reduced(&shot.picture)));
+        self.reduced.extend(pictures.map(|shot| shot.outline.clone()));
         self.size = shot.picture.size;
         if let Some(track) = &mut self.given {
             let whole = Region::whole(shot.picture.size);
@@ -186,8 +188,14 @@ impl Tracker {
         }
         let Some(mut tiles) = self.tiles.take() else { return };
         tiles.forget(&std::mem::take(&mut self.passing));
-        // A few at a time, since a track takes far more memory than its tiles.
-        for some in standing::subjects(&tiles).chunks(4) {
+        let mut bytes = 0;
+        let fits_in = |last: &standing::Group, next: &standing::Group| {
+            bytes += tiles.bytes_of_a_track(&last.tiles);
+            let fits = bytes + tiles.bytes_of_a_track(&next.tiles) <= READ_AT_ONCE;
+            bytes *= usize::from(fits);
+            fits
+        };
+        for some in standing::subjects(&tiles).chunk_by(fits_in) {
             let track = |group: &standing::Group| {
                 let track = tiles.track(&group.tiles);
                 (if group.is_a_fringe { Track { steps: Vec::new(), ..track } } else { track }, group.is_doubtful)

@@ -170,7 +170,7 @@ fn monsters(folder: &Path, seconds: u32) -> (Vec<Task>, Vec<Work>) {
 
 /// With `at_length`, also on ten times the length and against a port.
 fn real_game(folder: &Path, seconds: u32, game: RealGame, at_length: bool) -> (Vec<Task>, Vec<Work>) {
-    let (clip, truth, [x, y]) = (&game.clip(folder, seconds, 1.0), Truth::Loop(game.loop_ms), game.hero);
+    let (clip, truth, [x, y]) = (&game.clip(folder, seconds, 1.0), Truth::Loop(game.loop_ms), game.sprite);
     let everything = Work::new("Everything", &format!("analyze {clip}"), 1.4, truth);
     let mut works = vec![
         if at_length { everything.with_tenfold(folder, clip) } else { everything },

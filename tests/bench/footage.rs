@@ -44,20 +44,21 @@ pub fn still(folder: &Path, seconds: u32) -> String {
     })
 }
 
-/// A short recording of a game that scrolls, and the loop that its hero runs with.
+/// A short recording of a game that scrolls, and one of its sprites' loops.
 #[derive(Clone, Copy)]
 pub struct RealGame {
     name: &'static str,
     path: &'static str,
-    /// Where he is, once the picture is scaled.
-    pub hero: [u32; 2],
+    /// Where that is, once the picture is scaled.
+    pub sprite: [u32; 2],
     pub loop_ms: f64,
 }
 
 pub const SUPERTUX: RealGame =
-    RealGame { name: "supertux", path: "recordings/supertux/run.mp4", hero: [816, 814], loop_ms: 8000.0 / 15.0 };
+    RealGame { name: "supertux", path: "recordings/supertux/run.mp4", sprite: [816, 814], loop_ms: 8000.0 / 15.0 };
+/// The captive at the start, whose four poses take ten ticks of 16 ms by the game's list of sprites.
 pub const BLOB_WARS: RealGame =
-    RealGame { name: "blobwars", path: "tests/bench/blobwars/run.mp4", hero: [999, 985], loop_ms: 512.0 };
+    RealGame { name: "blobwars", path: "tests/bench/blobwars/run.mp4", sprite: [240, 410], loop_ms: 160.0 };
 
 impl RealGame {
     /// Scaled, made to take `pace` times as long, and repeated.

@@ -33,7 +33,9 @@ pub fn read(art: &Art, holds: &[Vec<ArtHold>], sightings: &[Sighting]) -> [Vec<P
     let moves = art.clips.iter().zip(holds);
     let moves = moves.map(|(clip, holds)| art.only_moves(clip).then(|| Moves::new(art, holds, sightings))).collect();
     let script = Script { art, holds, clips, sightings, moves };
-    let path = align::align(0..sightings.len(), &script.clips, |sighting, clip| script.costs(sighting, clip));
+    let path = align::align(0..sightings.len(), &script.clips, |sighting, clip, costs| {
+        costs.copy_from_slice(&script.costs(sighting, clip))
+    });
     let mut played = Vec::new();
     for run in align::runs(&path) {
         let (clip, is_timed) = (run[0].clip, art.clips[run[0].clip].timed);
@@ -147,11 +149,9 @@ impl Script<'_> {
                     if backwards {
                         costs.reverse();
                     }
-                    *totals = align::advanced(totals, &self.clips[*clip])
-                        .iter()
-                        .zip(costs)
-                        .map(|(way, cost)| way.0 + cost - own)
-                        .collect();
+                    let mut ways = Vec::new();
+                    align::advanced(totals, &self.clips[*clip], &mut ways);
+                    *totals = ways.iter().zip(costs).map(|(way, cost)| way.0 + cost - own).collect();
                     totals.iter().any(|&total| total < RULED_OUT)
                 });
                 if rivals.is_empty() {

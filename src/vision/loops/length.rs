@@ -4,7 +4,7 @@
 //! between, as YIN finds a pitch. Only a loop is nearer at some lag than on the way there.
 
 use crate::base::simd::{RUN, squares_apart, vectorised};
-use crate::vision::signatures::Signatures;
+use crate::vision::signatures::{MIDDLE, Signatures};
 use std::ops::Range;
 
 /// The picture comes round where it differs by less than this share of what it does on the way.
@@ -78,10 +78,12 @@ struct Sums {
 fn at_each_lag(signatures: &Signatures, frames: &Frames) -> Vec<Option<Recurrence>> {
     // A row for each frame, of whole runs, which is what vector instructions are quickest with.
     let width = signatures.width.next_multiple_of(RUN).max(RUN);
-    let mut rows = vec![0; width * frames.len()];
+    let mut rows = vec![MIDDLE; width * frames.len()];
     for (row, picture) in rows.chunks_mut(width).zip(frames).filter_map(|(row, &picture)| Some((row, picture?))) {
         row[..signatures.width].copy_from_slice(signatures.row(picture));
     }
+    // A cap that no difference reaches changes nothing, but a low one is quicker.
+    let cap = rows.iter().max().zip(rows.iter().min()).map_or(0, |(most, least)| most - least);
     // From every `stride`th frame. What is not known is negative.
     let measure = |lag: usize, stride: usize, distances: &mut Vec<f32>| {
         distances.resize(frames.len().saturating_sub(lag).div_ceil(stride), 0.0);
@@ -90,7 +92,7 @@ fn at_each_lag(signatures: &Signatures, frames: &Frames) -> Vec<Option<Recurrenc
             || {
                 for (nth, distance) in distances.iter_mut().enumerate() {
                     let (from, to) = (nth * stride, nth * stride + lag);
-                    let apart = squares_apart(&rows[from * width..][..width], &rows[to * width..], u8::MAX);
+                    let apart = squares_apart(&rows[from * width..][..width], &rows[to * width..], cap);
                     *distance = if frames[from].is_some() && frames[to].is_some() { apart as f32 } else { -1.0 };
                 }
             },
@@ -172,17 +174,34 @@ fn recurrence(sums: &[Sums], lag: usize, stride: usize, frames: usize) -> Option
 /// The length near `lag`, in frames, at which the pictures of `span` that share a phase are likest. This is
 /// Stellingwerf's phase dispersion minimisation.
 pub fn refined(signatures: &Signatures, frames: &Frames, span: Range<usize>, lag: usize) -> f64 {
-    let explained = |length: f64| {
-        let mut bins = vec![(vec![0u16; signatures.width], 0.0); lag];
-        for (nth, picture) in
-            frames[span.clone()].iter().enumerate().filter_map(|(nth, &picture)| Some((nth, picture?)))
-        {
-            let (sums, count) = &mut bins[((nth as f64 + 0.5) / length * lag as f64) as usize % lag];
-            sums.iter_mut().zip(signatures.row(picture)).for_each(|(sum, &level)| *sum += u16::from(level));
-            *count += 1.0;
-        }
-        let squares = |sums: &[u16]| sums.iter().map(|&sum| u64::from(sum).pow(2)).sum::<u64>() as f64;
-        bins.iter().map(|(sums, count)| squares(sums) / f64::max(*count, 1.0)).sum::<f64>()
+    let (width, mut sums, mut counts) = (signatures.width.max(1), Vec::new(), Vec::new());
+    let mut explained = |length: f64| {
+        sums.clear();
+        sums.resize(lag * width, 0u16);
+        counts.clear();
+        counts.resize(lag, 0.0);
+        vectorised(
+            #[inline(always)]
+            || {
+                for (nth, picture) in frames[span.clone()].iter().enumerate() {
+                    let Some(picture) = *picture else { continue };
+                    let bin = ((nth as f64 + 0.5) / length * lag as f64) as usize % lag;
+                    for (sum, &level) in sums[bin * width..].iter_mut().zip(signatures.row(picture)) {
+                        *sum += u16::from(level);
+                    }
+                    counts[bin] += 1.0;
+                }
+                let mut explained = 0.0;
+                for (sums, count) in sums.chunks(width).zip(&counts) {
+                    let mut squares = 0;
+                    for &sum in sums {
+                        squares += u64::from(u32::from(sum).pow(2));
+                    }
+                    explained += squares as f64 / f64::max(*count, 1.0);
+                }
+                explained
+            },
+        )
     };
     let steps = 4 * span.len().div_ceil(lag);
     let lengths = (0..=2 * steps).map(|step| lag as f64 - 0.5 + step as f64 / steps as f64);

@@ -3,6 +3,7 @@
 use super::fold::{FOLDED, Fold};
 use super::length::Recurrence;
 use super::poses::{self, Pose};
+use crate::base::simd::vectorised;
 use crate::base::{MOST, mean, median, quantile, share};
 use crate::vision::align::{self, JUMP, SMEAR, Turn, Visit};
 use crate::vision::signatures::{RANGE, Signatures, distance, distance_up_to};
@@ -94,30 +95,37 @@ impl<'a> Reading<'a> {
                 (0..poses.len()).map(|at| distance(&templates[at], &templates[(at + ahead) % poses.len()], cap).into());
             median(each).unwrap_or(0.0).max(1.0) as f32
         };
-        // Each pose's distance from a picture, and the least. Those that are `margin` beyond the least are only known to be so.
-        let mut nearest = 0;
-        let mut distances = |picture: usize, margin: f32| {
-            let (mut distances, mut least) = (vec![0.0; poses.len()], f32::MAX);
-            for place in (nearest..poses.len()).chain(0..nearest) {
-                distances[place] = distance_up_to(least + margin, fold.signatures.row(picture), &templates[place], cap);
-                (least, nearest) = if distances[place] < least { (distances[place], place) } else { (least, nearest) };
-            }
-            (distances, least)
+        // Fills in each pose's distance from a picture, and returns the least. Those that are `margin` beyond that are only known
+        // to be so.
+        let (mut nearest, mut spare) = (0, vec![0.0; poses.len()]);
+        let mut measure = |picture: usize, margin: f32, distances: &mut [f32]| {
+            let (row, mut least) = (fold.signatures.row(picture), f32::MAX);
+            vectorised(
+                #[inline(always)]
+                || {
+                    for nth in nearest..nearest + poses.len() {
+                        let place = if nth < poses.len() { nth } else { nth - poses.len() };
+                        distances[place] = distance_up_to(least + margin, row, &templates[place], cap);
+                        (least, nearest) =
+                            if distances[place] < least { (distances[place], place) } else { (least, nearest) };
+                    }
+                },
+            );
+            least
         };
-        let (step, noise) = (apart(1), median(fold.pictures().map(|picture| distances(picture, 0.0).1.into())));
-        let noise = noise.unwrap_or(0.0) as f32;
+        let noise = median(fold.pictures().map(|picture| measure(picture, 0.0, &mut spare).into()));
+        let (step, noise) = (apart(1), noise.unwrap_or(0.0) as f32);
         let foreign = 2.0 * noise + FOREIGN * step.max(apart(poses.len().div_ceil(4)));
         // The briefer a pose, the likelier it is to pass unseen.
         let skips = Vec::from_iter(poses.iter().map(|pose| (pose.stay() - 1.0 + RAREST).min(JUMP / 2.0)));
         let (mut is_clear, weight) = (Vec::new(), if noise < HELD_WITHIN.powi(2) * step { 2.0 } else { 1.0 });
-        let path = align::align(0..is_free.len(), &[skips], |picture, _| {
-            let (distances, least) =
-                if is_free[picture] { distances(picture, step) } else { (vec![f32::MAX; poses.len()], f32::MAX) };
+        let path = align::align(0..is_free.len(), &[skips], |picture, _, costs| {
+            let least = if is_free[picture] { measure(picture, step, costs) } else { f32::MAX };
             is_clear.push(least <= foreign);
-            distances
-                .into_iter()
-                .map(|distance| if least > foreign { 1.0 } else { weight * ((distance - least) / step).min(1.0) })
-                .collect()
+            match least > foreign {
+                true => costs.fill(1.0),
+                false => costs.iter_mut().for_each(|cost| *cost = weight * ((*cost - least) / step).min(1.0)),
+            }
         });
         // A pose that stays for a whole lap has frozen, if it is really there; or else it is only the likest to what is.
         for visit in path.iter().filter(|visit| visit.pictures.len() as f64 > fold.length) {
