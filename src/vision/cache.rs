@@ -4,7 +4,7 @@ use super::index::Index;
 use super::scan::{self, Progress, Scope};
 use crate::base::Result;
 use std::fs::{self, File};
-use std::io::Write;
+use std::io::{BufWriter, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -38,26 +38,31 @@ impl Slot {
     }
 
     /// Keyed, so that a sound entry under the wrong name fails too.
-    fn seal(&self, body: &[u8]) -> blake3::Hash {
-        blake3::keyed_hash(self.key.as_bytes(), body)
+    fn seal(&self, body: impl Read) -> Option<blake3::Hash> {
+        Some(blake3::Hasher::new_keyed(self.key.as_bytes()).update_reader(body).ok()?.finalize())
     }
 
     fn load(&self) -> Option<Index> {
         self.path.metadata().ok().filter(|entry| entry.is_file() && entry.len() <= MAX_BYTES)?;
         let bytes = fs::read(&self.path).ok()?;
-        let (seal, body) = bytes.split_first_chunk::<32>()?;
-        (self.seal(body) == *seal).then_some(())?;
+        let (body, seal) = bytes.split_last_chunk::<32>()?;
+        (self.seal(body)? == *seal).then_some(())?;
         // Eviction goes by when an entry was last used.
         let _ = File::options().write(true).open(&self.path).and_then(|file| file.set_modified(SystemTime::now()));
         serde_json::from_slice(body).ok()
     }
 
     fn store(&self, index: &Index) -> Option<()> {
-        let (folder, body) = (self.path.parent()?, serde_json::to_vec(index).ok()?);
+        let folder = self.path.parent()?;
         fs::create_dir_all(folder).ok()?;
         // With the same extension, so that one left by a run that was killed is evicted in its turn.
         let mut file = tempfile::Builder::new().suffix(&format!(".{EXTENSION}")).tempfile_in(folder).ok()?;
-        file.write_all(&[self.seal(&body).as_bytes(), &body[..]].concat()).ok()?;
+        // Straight to the file, since a long recording's text takes more memory than its index.
+        let mut body = BufWriter::new(&mut file);
+        serde_json::to_writer(&mut body, index).ok()?;
+        body.into_inner().ok()?.rewind().ok()?;
+        let seal = self.seal(&mut file)?;
+        file.write_all(seal.as_bytes()).ok()?;
         file.persist(&self.path).ok()?;
         evict(folder, MAX_BYTES)
     }

@@ -15,6 +15,7 @@ use crate::footage::timeline::Stamp;
 use crate::timing::Leg;
 use glam::Vec2;
 use rayon::prelude::*;
+use std::ops::Range;
 
 /// There is a marker in each of about so many cells across, and empty cells get one every so many pictures.
 const CELLS: usize = 14;
@@ -34,10 +35,10 @@ const SAME_WAY: f32 = 0.5;
 const PLOTTED: [usize; 2] = [96, 8];
 
 struct Marker {
-    /// The number of its first picture.
-    first: usize,
-    /// Its middle in each, in the picture's pixels.
-    path: Vec<Vec2>,
+    /// The numbers of those that it was found in.
+    pictures: Range<usize>,
+    /// Its middle in the picture's pixels, from each picture in which that changed. Many stand for minutes.
+    moves: Vec<(u32, Vec2)>,
     patch: Patch,
     slope: f32,
     /// The picture's pixels to one of the patch's.
@@ -57,7 +58,7 @@ pub struct Markers {
 
 impl Marker {
     fn corner(&self, back: usize) -> Vec2 {
-        self.path[self.path.len().saturating_sub(back + 1)] / self.scale - BLOCK as f32 / 2.0
+        self.at(self.pictures.end.saturating_sub(back + 1)).unwrap_or(self.moves[0].1) / self.scale - BLOCK as f32 / 2.0
     }
 
     fn is_soft(&self) -> bool {
@@ -65,7 +66,21 @@ impl Marker {
     }
 
     fn at(&self, picture: usize) -> Option<Vec2> {
-        self.path.get(picture.checked_sub(self.first)?).copied()
+        self.pictures.contains(&picture).then_some(())?;
+        // One that has never stood needs no search.
+        let most = (picture - self.pictures.start).min(self.moves.len() - 1);
+        let is_by_then = |moved: &(u32, Vec2)| moved.0 as usize <= picture;
+        Some(
+            self.moves[if is_by_then(&self.moves[most]) { most } else { self.moves.partition_point(is_by_then) - 1 }].1,
+        )
+    }
+
+    /// In the next picture.
+    fn go_on_to(&mut self, middle: Vec2) {
+        if self.moves.last().is_none_or(|last| last.1 != middle) {
+            self.moves.push((self.pictures.end as u32, middle));
+        }
+        self.pictures.end += 1;
     }
 }
 
@@ -89,14 +104,16 @@ impl Markers {
             // Most soft markers lie on what stands, and where no level has changed there is nothing to find.
             let at = [corner.x, corner.y].map(|at| at.round() as usize);
             if marker.is_soft() && Block::at(view, at) == Block::at(&soft_before, at) {
-                marker.path.push(marker.path[marker.path.len() - 1]);
+                marker.pictures.end += 1;
                 continue;
             }
             let found = ground::find_patch(&marker.patch, view, guesses).filter(|found| found.1 < LOST * marker.slope);
-            marker.path.extend(found.map(|found| (found.0 + BLOCK as f32 / 2.0) * marker.scale));
+            if let Some((corner, _)) = found {
+                marker.go_on_to((corner + BLOCK as f32 / 2.0) * marker.scale);
+            }
         }
         let lost = self.held.extract_if(.., |marker| marker.at(shot.number).is_none());
-        self.lost.extend(lost.filter(|marker| marker.path.len() > RENEWED));
+        self.lost.extend(lost.filter(|marker| marker.pictures.len() > RENEWED));
         if self.layers.is_none() && shot.number % (2 * RENEWED) == 2 {
             let Some((number, time, view)) = self.earlier.replace((shot.number, shot.stamp.time, shot.view[0].clone()))
             else {
@@ -128,7 +145,13 @@ impl Markers {
             self.held.extend(best.filter(|best| best.1 >= LEAST_SLOPE * (2.0 / scale).sqrt()).map(
                 |(corner, slope)| {
                     let middle = Vec2::from(corner.map(|at| (at + BLOCK / 2) as f32)) * scale;
-                    Marker { first, path: vec![middle], patch: Patch::new(Block::at(view, corner)), slope, scale }
+                    Marker {
+                        pictures: first..first + 1,
+                        moves: vec![(first as u32, middle)],
+                        patch: Patch::new(Block::at(view, corner)),
+                        slope,
+                        scale,
+                    }
                 },
             ));
         }
@@ -138,7 +161,7 @@ impl Markers {
     pub fn way_of(&self, track: &Track, ground_moves: &[bool]) -> Way {
         let pictures = track.first..track.first + track.stamps.len();
         let markers = Vec::from_iter(self.held.iter().chain(&self.lost).filter(|marker| {
-            !marker.is_soft() && marker.first < pictures.end && marker.first + marker.path.len() > pictures.start
+            !marker.is_soft() && marker.pictures.start < pictures.end && marker.pictures.end > pictures.start
         }));
         // Each part is a run of pictures through which the ground is known.
         let (mut parts, mut ground, mut marker) = (vec![Vec::new()], Vec2::ZERO, None::<&Marker>);
@@ -183,8 +206,9 @@ impl Markers {
     pub fn take_legs(&mut self, stamps: &[Stamp], frame: Millis) -> Vec<GroundLeg> {
         let markers = Vec::from_iter(self.lost.drain(..).chain(self.held.drain(..)));
         let legs = |marker: &Marker| {
-            let path =
-                Vec::from_iter(stamps[marker.first..].iter().map(|stamp| stamp.time).zip(marker.path.iter().copied()));
+            let path = Vec::from_iter(
+                marker.pictures.clone().filter_map(|picture| Some((stamps[picture].time, marker.at(picture)?))),
+            );
             let stands = path.iter().all(|point| point.1.distance(path[0].1) < marker.scale / 2.0);
             let still =
                 Leg { speed: Bounds::exactly(0.0), covered: vec![(path[0].0, 0.0), (path[path.len() - 1].0, 0.0)] };

@@ -9,6 +9,7 @@ use crate::base::{Millis, Region};
 use crate::footage::picture::Planar;
 use crate::footage::timeline::Stamp;
 use crate::timing::Change;
+use std::sync::Arc;
 
 /// Two plays are of one action if their footprints correlate this well, and neither is this many times as long.
 const SAME_FOOTPRINT: f32 = 0.7;
@@ -52,7 +53,7 @@ impl Plays {
     /// `pictures` are of the whole `place`, from the one numbered `first`. In a part of a picture, only a fade is sure.
     pub fn add_transitions(
         &mut self,
-        pictures: &[Planar],
+        pictures: &[Arc<Planar>],
         ground_moves: &[bool],
         stamps: &[Stamp],
         place: Region,
@@ -74,7 +75,7 @@ impl Plays {
                 && self.all.len() < MOST_PLAYS
                 && stamps[ends[0].after..=ends[1].by].iter().all(|stamp| !stamp.damaged)
             {
-                let thumbnails = [ends[0].by, ends[1].after].map(|at| pictures[at].clone());
+                let thumbnails = [ends[0].by, ends[1].after].map(|at| Planar::clone(&pictures[at]));
                 self.all.push(Play { kind, subjects: Vec::new(), action: self.actions, place, changes, thumbnails });
                 self.actions += 1;
             }

@@ -32,6 +32,12 @@ pub struct Track {
     pub is_given: bool,
 }
 
+/// A picture that equals the last takes no memory of its own.
+pub fn push_shared(pictures: &mut Vec<Arc<Planar>>, picture: Planar) {
+    let shared = pictures.last().filter(|last| ***last == picture).cloned();
+    pictures.push(shared.unwrap_or_else(|| Arc::new(picture)));
+}
+
 impl Track {
     /// How many of the picture's pixels go to one of a cutout's, each way.
     pub fn scale_for(region: Region) -> u32 {
@@ -39,8 +45,7 @@ impl Track {
     }
 
     pub fn push(&mut self, stamp: Stamp, place: Region, cutout: Planar) {
-        let shared = self.cutouts.last().filter(|last| ***last == cutout).cloned();
-        self.cutouts.push(shared.unwrap_or_else(|| Arc::new(cutout)));
+        push_shared(&mut self.cutouts, cutout);
         self.stamps.push(stamp);
         self.places.push(place);
     }

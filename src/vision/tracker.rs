@@ -9,15 +9,16 @@ use super::shot::{Pair, Shot};
 use super::standing;
 use super::steady::Trail;
 use super::tiles::Tiles;
-use super::track::Track;
+use super::track::{Track, push_shared};
 use crate::base::{Millis, Region};
 use crate::footage::picture::Planar;
 use crate::footage::timeline::{REORDER_DEPTH, Stamp};
 use rayon::prelude::*;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 /// Tracks are read, and begun afresh, after so many pictures or bytes, so that memory does not grow.
-const LONGEST_TRACK: usize = 7200;
+const LONGEST_TRACK: usize = 4096;
 const MOST_BYTES: usize = 64 << 20;
 /// The tracks that are made of tiles take far more memory than those, so only so many bytes of them are read at once.
 const READ_AT_ONCE: usize = 16 << 20;
@@ -41,8 +42,8 @@ pub struct Tracker {
     /// The subject that each of the follower's is.
     followed: BTreeMap<u32, usize>,
     pub markers: Markers,
-    /// Each picture since the tracks began, much reduced.
-    reduced: Vec<Planar>,
+    /// Each picture since the tracks began, much reduced. Neighbours that are equal are shared.
+    reduced: Vec<Arc<Planar>>,
     /// The pictures are the recording's whole, or most of it.
     is_whole: bool,
     size: [u32; 2],
@@ -93,8 +94,9 @@ impl Tracker {
         if shot.stamp.resized {
             return;
         }
-        let pictures = [before, shot].into_iter().skip(usize::from(!self.reduced.is_empty()));
-        self.reduced.extend(pictures.map(|shot| shot.outline.clone()));
+        for Shot { outline, .. } in [before, shot].into_iter().skip(usize::from(!self.reduced.is_empty())) {
+            push_shared(&mut self.reduced, outline.clone());
+        }
         self.size = shot.picture.size;
         if let Some(track) = &mut self.given {
             let whole = Region::whole(shot.picture.size);

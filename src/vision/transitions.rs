@@ -4,6 +4,7 @@ use super::align::{SMEAR, Turn};
 use super::index::Kind;
 use crate::base::{MOST, Region, median, share};
 use crate::footage::picture::Planar;
+use std::sync::Arc;
 
 /// Pictures are reduced to so many cells at most.
 const CELLS: u32 = 40 * 24;
@@ -27,17 +28,18 @@ pub fn reduced(picture: &Planar) -> Planar {
 }
 
 /// In order. A cut is a wipe of one change. `ground_moves` is for each picture.
-pub fn find(pictures: &[Planar], ground_moves: &[bool]) -> Vec<Transition> {
-    let bytes = Vec::from_iter(pictures.iter().map(|picture| picture.bytes.clone()));
+pub fn find(pictures: &[Arc<Planar>], ground_moves: &[bool]) -> Vec<Transition> {
+    let bytes = Vec::from_iter(pictures.iter().map(|picture| &picture.bytes[..]));
     // A fade changes how bright the cells are, which scrolling does not. It only changes which is which.
-    let tones = Vec::from_iter(pictures.iter().map(|picture| {
-        let mut levels = picture.picture().planes[0].data.to_vec();
+    let distinct = Vec::from_iter(pictures.chunk_by(Arc::ptr_eq).map(|same| {
+        let mut levels = same[0].picture().planes[0].data.to_vec();
         levels.sort_unstable();
-        levels
+        (levels, same.len())
     }));
+    let tones = Vec::from_iter(distinct.iter().flat_map(|(levels, count)| std::iter::repeat_n(&levels[..], *count)));
     let is_flat = |at: usize| tones[at][tones[at].len() - 1] - tones[at][0] <= PLAIN;
     let is_new =
-        |a: usize, b: usize| share(bytes[a].iter().zip(&bytes[b]).map(|(a, b)| a.abs_diff(*b) > PLAIN)) > Some(0.4);
+        |a: usize, b: usize| share(bytes[a].iter().zip(bytes[b]).map(|(a, b)| a.abs_diff(*b) > PLAIN)) > Some(0.4);
     let turn = |at: usize| Turn { after: at - 1, at, by: at, step: 0 };
     let is_a_cut = |at: usize| {
         let others = [at - 1, at + 1].into_iter().filter(|other| (1..bytes.len()).contains(other));
@@ -81,13 +83,13 @@ pub fn find(pictures: &[Planar], ground_moves: &[bool]) -> Vec<Transition> {
 }
 
 /// The mean difference between two pictures' values, leaving out those up to `least`.
-fn apart(rows: &[Vec<u8>], a: usize, b: usize, least: u8) -> f32 {
-    let each = rows[a].iter().zip(&rows[b]).map(|(a, b)| a.abs_diff(*b)).filter(|&apart| apart > least);
+fn apart(rows: &[&[u8]], a: usize, b: usize, least: u8) -> f32 {
+    let each = rows[a].iter().zip(rows[b]).map(|(a, b)| a.abs_diff(*b)).filter(|&apart| apart > least);
     each.map(u32::from).sum::<u32>() as f32 / rows[a].len() as f32
 }
 
 /// The runs of steps that go straight from one picture to another, and that the recording has whole.
-fn ramps(rows: &[Vec<u8>], least: u8) -> impl Iterator<Item = [Turn; 2]> {
+fn ramps(rows: &[&[u8]], least: u8) -> impl Iterator<Item = [Turn; 2]> {
     let steps = Vec::from_iter((0..rows.len()).map(|at| apart(rows, at.max(1) - 1, at, least)));
     let moving = Vec::from_iter((1..rows.len()).filter(|&at| steps[at] > LEAST_STEP));
     let goes_on = |&a: &usize, &b: &usize| {
@@ -102,7 +104,7 @@ fn ramps(rows: &[Vec<u8>], least: u8) -> impl Iterator<Item = [Turn; 2]> {
         (whole >= DIRECT * steps[first..=last].iter().sum::<f32>()).then_some(())?;
         // A soft end is hidden for as long as it takes to rise out of an encoder's rounding.
         let hidden = |from: usize, to: usize| {
-            let most = rows[from].iter().zip(&rows[to]).map(|(a, b)| a.abs_diff(*b)).max().unwrap_or(0);
+            let most = rows[from].iter().zip(rows[to]).map(|(a, b)| a.abs_diff(*b)).max().unwrap_or(0);
             let wait = sure.windows(2).map(|pair| pair[1] - pair[0] - 1).max().unwrap_or(0);
             ((HIDDEN * (to - from) as f32 / f32::from(most.max(1))).ceil() as usize).max(wait) * usize::from(least == 0)
         };
