@@ -117,6 +117,10 @@ impl Bounds {
         self.hull(Self::new((self.estimate - below).max(0.0), self.estimate + above, self.estimate))
     }
 
+    pub(crate) fn less(self, other: Self) -> Self {
+        Self::new(self.low - other.high, self.high - other.low, self.estimate - other.estimate)
+    }
+
     /// The smallest bounds that hold both, with this one's estimate.
     pub(crate) fn hull(self, other: Self) -> Self {
         Self::new(self.low.min(other.low), self.high.max(other.high), self.estimate)

@@ -61,7 +61,6 @@ pub fn course(moments: &[Moment], frame: Millis) -> Option<Course> {
         let reach = matched_within * (1.0 + (median(distances).unwrap_or(0.0) - NEAR.0).max(0.0) / baseline);
         Bounds::new(low.midpoint(middle) - reach, high.midpoint(middle) + reach, middle)
     };
-    let less = |a: Bounds, b: Bounds| Bounds::new(a.low - b.high, a.high - b.low, a.estimate - b.estimate);
     let mut gaps = Vec::from_iter(
         (LEAST_NEAR.min(moments.len())..=moments.len() - LEAST_NEAR)
             .filter(|&at| jump(at).abs() >= LEAST_FRAMES * frame.0 / 2.0),
@@ -70,7 +69,7 @@ pub fn course(moments: &[Moment], frame: Millis) -> Option<Course> {
     let mut steps: Vec<Step> = Vec::new();
     for at in gaps {
         let (time, between) = ((moments[at - 1].0 + moments[at].0) * 0.5, [moments[at - 1], moments[at]]);
-        let behind = less(level(&mut moments[at..].iter(), time), level(&mut moments[..at].iter().rev(), time));
+        let behind = level(&mut moments[at..].iter(), time).less(level(&mut moments[..at].iter().rev(), time));
         // Where the port only runs at another pace for a while, the moments on either side are no level.
         let is_clear =
             behind.estimate.abs() >= (LEAST_FRAMES * frame.0).max(behind.width()) && jump(at) / behind.estimate > 0.5;
@@ -80,7 +79,7 @@ pub fn course(moments: &[Moment], frame: Millis) -> Option<Course> {
         steps.extend((is_clear && is_new).then_some(Step { between, behind }));
     }
     steps.sort_by(|a, b| a.between[0].0.0.total_cmp(&b.between[0].0.0));
-    Some(Course { drift: less(level(&mut moments.iter().rev(), last), level(&mut moments.iter(), first)), steps })
+    Some(Course { drift: level(&mut moments.iter().rev(), last).less(level(&mut moments.iter(), first)), steps })
 }
 
 #[cfg(test)]

@@ -1,6 +1,6 @@
 //! Decodes a video in parts at once, each from a keyframe, where only a small area of its pictures is wanted.
 //!
-//! A decoder's own threads spend a fifth of their time waiting on each other. Separate decoders do not, but what they
+//! A decoder's own threads wait on each other's pictures. Separate decoders do not, but what they
 //! have decoded must be kept until its turn, which is too much for whole pictures.
 
 use super::blanks::is_black;
@@ -12,18 +12,19 @@ use super::video::{Seam, Video, decoders};
 use crate::base::{Error, Region, Result};
 use std::sync::mpsc;
 
-/// A part has at least so many pictures, and what is kept of it at most so many bytes.
+/// A part has at least so many pictures. Each decoder keeps up to two parts, and all of those take at most so many bytes.
 const LEAST_PICTURES: f64 = 240.0;
-const MOST_BYTES: f64 = (16 << 20) as f64;
+const MOST_BYTES: usize = 64 << 20;
 
 /// The area of each picture with whether all of that picture is black, and the part's own timeline.
 type Decoded = (Vec<(Planar, bool)>, Timeline);
 
 /// Where `excerpt` is cut. `None` where that would not pay, or would take too much memory.
 pub fn seams(video: &Video, excerpt: Excerpt, area: Region) -> Option<Vec<Seam>> {
-    let (length, least) = (video.seekable_length.filter(|_| decoders() > 1)?, video.declared_frame * LEAST_PICTURES);
+    let (length, least) = (video.seekable_length?, video.declared_frame * LEAST_PICTURES);
     let (mut last, end) = (excerpt.from.unwrap_or_default(), excerpt.to.filter(|&to| to < length).unwrap_or(length));
-    let longest = video.declared_frame * (MOST_BYTES / Planar::byte_count([area.width, area.height]) as f64);
+    let longest =
+        video.declared_frame * (MOST_BYTES / (2 * decoders() * Planar::byte_count([area.width, area.height]))) as f64;
     let due = std::iter::successors(Some(last + least), |&time| Some(time + least * 0.125));
     let mut seams = Vec::new();
     for seam in video.seams(due.take_while(|&time| time < end))? {
@@ -92,4 +93,62 @@ pub fn read(video: &Video, excerpt: Excerpt, seams: &[Seam], area: Region, visit
         }
         Ok(video.with_rounding(whole))
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::excerpt::Threads;
+    use super::*;
+    use crate::base::Millis;
+
+    const AREA: Region = Region { x: 13, y: 7, width: 31, height: 20 };
+
+    /// Of 20 s, with one black picture on a keyframe and a keyframe every 100.
+    fn film(folder: &tempfile::TempDir, name: &str, options: &str) -> std::path::PathBuf {
+        let source = "testsrc2=96x64:60:20,drawbox=c=black:t=fill:enable='eq(n,600)'";
+        let words =
+            format!("-v error -f lavfi -i {source} -c:v libx264 -preset veryfast -g 100 -sc_threshold 0 {options}");
+        let path = folder.path().join(name);
+        assert!(
+            std::process::Command::new("ffmpeg").args(words.split_whitespace()).arg(&path).status().unwrap().success()
+        );
+        path
+    }
+
+    fn seen(read: impl FnOnce(&mut Visitor) -> Result<Timeline>) -> Vec<(Millis, bool, bool, Planar)> {
+        let mut all = Vec::new();
+        let timeline = read(&mut |picture, stamp, _| {
+            all.push((stamp.time, stamp.key, is_black(picture), picture.crop(AREA, 1)));
+            Ok(())
+        });
+        assert!(timeline.unwrap().stamps.iter().map(|stamp| stamp.time).eq(all.iter().map(|each| each.0)));
+        all
+    }
+
+    #[test]
+    fn parts_give_each_picture_s_area_time_and_kind_just_as_one_reading_does() {
+        let folder = tempfile::tempdir().unwrap();
+        for (name, options) in [("closed.mp4", ""), ("open.mp4", "-x264-params open-gop=1"), ("closed.mkv", "")] {
+            let path = film(&folder, name, options);
+            let video = Video::open(&path, None).unwrap();
+            for (from, to) in [(None, None), (Some(Millis(1234.0)), Some(Millis(17_777.0)))] {
+                let excerpt = Excerpt { from, to };
+                let seams = seams(&video, excerpt, AREA).unwrap();
+                let whole = seen(|visit| video.read(excerpt, Threads::One, visit));
+                assert!(seams.len() >= 2 && whole.iter().filter(|each| each.2).count() == 1);
+                assert!(seen(|visit| read(&video, excerpt, &seams, AREA, visit)) == whole, "{name} from {from:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn parts_that_do_not_meet_are_refused_and_so_is_one_too_long_to_keep() {
+        let (folder, excerpt) = (tempfile::tempdir().unwrap(), Excerpt { from: None, to: None });
+        let path = film(&folder, "closed.mp4", "");
+        let video = Video::open(&path, None).unwrap();
+        let mut cut = seams(&video, excerpt, AREA).unwrap();
+        cut[1].seek = cut[1].seek + Millis(2000.0);
+        assert!(read(&video, excerpt, &cut, AREA, &mut |_, _, _| Ok(())).is_err());
+        assert!(seams(&video, excerpt, Region::whole([640, 360])).is_none());
+    }
 }

@@ -72,13 +72,7 @@ impl Scene {
             }
         };
         let (waits, steps): (Vec<Step>, Vec<Step>) = course.steps.into_iter().partition(is_a_wait);
-        let drift = waits.iter().fold(course.drift, |drift, wait| {
-            Bounds::new(
-                drift.low - wait.behind.high,
-                drift.high - wait.behind.low,
-                drift.estimate - wait.behind.estimate,
-            )
-        });
+        let drift = waits.iter().fold(course.drift, |drift, wait| drift.less(wait.behind));
         let (first, last) = (moments[0], moments[moments.len() - 1]);
         let span = waits.iter().fold((last.0 - first.0).0, |span, wait| span + wait.behind.estimate.min(0.0));
         let unmatched = [0, 1].map(|side| {

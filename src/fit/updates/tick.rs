@@ -5,6 +5,7 @@
 
 use super::judging::Judged;
 use crate::base::{Millis, share};
+use rayon::prelude::*;
 
 /// The periods tried: from this many frames, up to this many ms, each this many times the last.
 const PERIODS: [f64; 3] = [1.08, 130.0, 1.002];
@@ -32,7 +33,8 @@ pub fn likeliest(blocks: &[Vec<Judged>], frame: Millis) -> Option<RoughTick> {
     let blocks = Vec::from_iter(blocks.iter().step_by(blocks.len().div_ceil(MOST_BLOCKS).max(1)));
     let periods = std::iter::successors(Some(PERIODS[0] * frame.0), |period| Some(period * PERIODS[2]));
     let score = |period: f64| (period, blocks.iter().map(|block| information(block, period, frame.0)).sum::<f64>());
-    let scored = Vec::from_iter(periods.take_while(|&period| period < PERIODS[1]).map(score));
+    let scored: Vec<_> =
+        Vec::from_iter(periods.take_while(|&period| period < PERIODS[1])).into_par_iter().map(score).collect();
     let (best, &(_, most)) = scored.iter().enumerate().max_by(|a, b| a.1.1.total_cmp(&b.1.1))?;
     let all: f64 =
         blocks.iter().map(|block| surprise(block.iter().filter(|each| each.is_new).count(), block.len())).sum();

@@ -108,20 +108,8 @@ impl<'a> Fold<'a> {
         );
 
         let halves = Vec::from_iter(groups.iter().map(|group| pose_from(&material.all, group).halves()));
-        let weighting = |value: usize| {
-            let pairs = || halves.iter().map(move |[one, other]| (one[value], other[value]));
-            let middle = pairs().map(|(a, b)| a + b).sum::<f32>() / (2 * halves.len()) as f32;
-            let (mut shared, mut all, mut low, mut high) = (0.0, 0.0, middle, middle);
-            for (a, b) in pairs() {
-                shared += (a - middle) * (b - middle);
-                // Rounding to whole levels has a variance of a twelfth.
-                all += (a - middle).powi(2).midpoint((b - middle).powi(2)) + 1.0 / 12.0;
-                (low, high) = (low.min(a.max(b)), high.max(a.min(b)));
-            }
-            Weighting { weight: material.mask[value] * (shared / all).max(0.0), low, high }
-        };
         let most = MOST_VALUES * MOST_GROUPS / groups.len().max(MOST_GROUPS);
-        let signatures = material.all.weighted(&Vec::from_iter((0..material.all.width).map(weighting)), most, 1.0);
+        let signatures = material.all.weighted(&weightings(&halves, &material.mask), most, 1.0);
         let least = if material.track.stands() { LEAST_LEVELS } else { LEAST_LEVELS_IN_DOUBT };
         (signatures.level * RANGE >= least).then_some(Self { material, length, signatures, span, groups })
     }
@@ -149,6 +137,31 @@ impl<'a> Fold<'a> {
     pub fn least_step(&self) -> f32 {
         LEAST_LEVELS / self.signatures.level
     }
+}
+
+/// Each value counts by its `mask`, and by how far the two `halves` of each group agree on it.
+fn weightings(halves: &[[Vec<f32>; 2]], mask: &[f32]) -> Vec<Weighting> {
+    let mut middles = vec![0.0; mask.len()];
+    for [one, other] in halves {
+        middles.iter_mut().zip(one.iter().zip(other)).for_each(|(sum, (a, b))| *sum += a + b);
+    }
+    middles.iter_mut().for_each(|sum| *sum /= (2 * halves.len()) as f32);
+    let (mut shared, mut all) = (vec![0.0; mask.len()], vec![0.0; mask.len()]);
+    let (mut lows, mut highs) = (middles.clone(), middles.clone());
+    for [one, other] in halves {
+        for (value, ((&a, &b), middle)) in one.iter().zip(other).zip(&middles).enumerate() {
+            shared[value] += (a - middle) * (b - middle);
+            // Rounding to whole levels has a variance of a twelfth.
+            all[value] += ((a - middle).powi(2) + (b - middle).powi(2)) / 2.0 + 1.0 / 12.0;
+            (lows[value], highs[value]) = (lows[value].min(a.max(b)), highs[value].max(a.min(b)));
+        }
+    }
+    let weighting = |value: usize| Weighting {
+        weight: mask[value] * (shared[value] / all[value]).max(0.0),
+        low: lows[value],
+        high: highs[value],
+    };
+    (0..mask.len()).map(weighting).collect()
 }
 
 /// The frames, of enough laps to fold, that are likest those a loop later.

@@ -142,13 +142,19 @@ pub fn merge(poses: &mut Vec<Pose>) {
     let mut steps = Vec::from_iter((0..poses.len()).map(|at| steps_from(poses, at)));
     while poses.len() > 1 {
         let (count, largest) = (poses.len(), steps.iter().map(|step| step[0]).fold(0.0, f32::max));
-        let share = |&(at, ahead): &(usize, usize)| {
-            let [ours, theirs] = [at, (at + ahead) % count].map(|at| poses[at].stay());
-            steps[at][ahead - 1] / if ours.min(theirs) <= SMEAR as f32 { MINOR_IF_BRIEF } else { MINOR }
-        };
-        let pairs = (0..count).flat_map(|at| [(at, 1), (at, 2)]);
-        let least = pairs.min_by(|a, b| share(a).total_cmp(&share(b))).filter(|least| share(least) <= largest);
-        let Some((at, ahead)) = least else { return };
+        let is_brief = Vec::from_iter(poses.iter().map(|pose| pose.stay() <= SMEAR as f32));
+        let mut least = (f32::INFINITY, 0, 0);
+        for (at, ahead) in
+            (0..count).flat_map(|at| [(at, 1), (at, 2)]).filter(|&(at, ahead)| steps[at][ahead - 1] <= largest)
+        {
+            let share = steps[at][ahead - 1]
+                / if is_brief[at] || is_brief[(at + ahead) % count] { MINOR_IF_BRIEF } else { MINOR };
+            least = if share < least.0 { (share, at, ahead) } else { least };
+        }
+        let (share, at, ahead) = least;
+        if share > largest {
+            return;
+        }
         let other = (at + ahead) % count;
         let (gone, _) = (poses.remove(other), steps.remove(other));
         let (kept, count) = (at - usize::from(other < at), count - 1);
