@@ -39,6 +39,11 @@ impl TimedAnimation {
     pub fn keeps_time(&self) -> bool {
         self.animation.loop_time.is_some() || self.fit.as_ref().is_some_and(|fit| fit.changes() >= 8)
     }
+
+    /// It keeps one time, and then another.
+    pub fn changes_speed(&self) -> bool {
+        matches!(self.animation.period, Err(NoPeriod::NoFit(NoFit::SpeedChanges(_))))
+    }
 }
 
 pub fn time_animation(seen: &animations::Animation, given: Option<&Given>, assumptions: Assumptions) -> TimedAnimation {

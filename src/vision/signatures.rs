@@ -8,7 +8,7 @@ use std::sync::Arc;
 /// A larger cutout is halved, which averages an encoder's noise away.
 const MOST_PIXELS: u32 = 40 * 40;
 /// Of more values than this, those that vary least are left out.
-pub const MOST_VALUES: usize = 1024;
+const MOST_VALUES: usize = 1024;
 /// So is any that varies by less than this share of the most.
 const LEAST_SHARE: f32 = 0.06;
 /// The value that varies most is stretched over this range, which leaves room in a byte for what strays beyond it.
@@ -114,13 +114,13 @@ impl Signatures {
         counts.iter().map(|of| [end(&mut of.iter().enumerate()), end(&mut of.iter().enumerate().rev())]).collect()
     }
 
-    /// Only the values that tell most, and at most so many, each weighted, and kept within `slack` times its range of that range.
-    pub fn weighted(&self, weightings: &[Weighting], most: usize, slack: f32) -> Self {
+    /// Only the values that tell most, each weighted, and kept within `slack` times its range of that range.
+    pub fn weighted(&self, weightings: &[Weighting], slack: f32) -> Self {
         let strength = |value: usize| weightings[value].weight * (weightings[value].high - weightings[value].low);
         let mut kept = Vec::from_iter(0..self.width);
         kept.sort_by(|&a, &b| strength(b).total_cmp(&strength(a)));
         let strongest = kept.first().map_or(0.0, |&value| strength(value));
-        kept.truncate(kept.partition_point(|&value| strength(value) > LEAST_SHARE * strongest).min(most));
+        kept.truncate(kept.partition_point(|&value| strength(value) > LEAST_SHARE * strongest).min(MOST_VALUES));
         kept.sort_unstable();
         let table = |&value: &usize| -> [u8; 256] {
             let Weighting { weight, low, high } = weightings[value];

@@ -15,11 +15,10 @@ use glam::{Mat2, Vec2};
 use rayon::prelude::*;
 
 /// The mean is of about so many cutouts, and is sharpened so many times by laying them on it.
-const AVERAGED: usize = 60;
+const AVERAGED: usize = 120;
 const ROUNDS: usize = 3;
-/// Then each is laid on the mean of so many that are like it, out of about so many.
+/// Then each is laid on the mean of so many that are like it.
 const LIKEST: usize = 6;
-const EXAMPLES: usize = 120;
 /// No cell costs more than this many levels, so that what covers a part has little say.
 pub const CAP: u8 = 48;
 /// No value is taken to vary by less than this many levels, or to be off by more than so many times what it does.
@@ -150,8 +149,7 @@ impl Trail {
             Steadier { trail: self, views: self.cutouts.par_iter().map(|cutout| grid::view(&cutout.pixels)).collect() };
         let mut middles = Vec::from_iter(self.cutouts.iter().map(|cutout| cutout.middle));
         // An odd stride, so as not to fall in step with a loop of two poses.
-        let [some, examples] = [AVERAGED, EXAMPLES]
-            .map(|count| Vec::from_iter((0..middles.len()).step_by(middles.len().div_ceil(count) | 1)));
+        let some = Vec::from_iter((0..middles.len()).step_by(middles.len().div_ceil(AVERAGED) | 1));
         // The window may have been drawn off its subject by a neighbour, and then it is truer without that.
         let usual = self.cutouts[self.cutouts.len() / 2].centred;
         let uncentred = |at: usize| self.cutouts[at].middle - self.cutouts[at].centred + usual;
@@ -176,7 +174,7 @@ impl Trail {
                 last = *middle - self.cutouts[at].middle;
             }
         });
-        let middles = steadier.laid_on_their_like(&mean, &examples, &middles);
+        let middles = steadier.laid_on_their_like(&mean, &some, &middles);
         steadier.track(&middles, self.size)
     }
 }

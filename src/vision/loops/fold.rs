@@ -3,7 +3,7 @@
 use super::length::{self, Frames, Recurrence};
 use super::poses::{self, Pose};
 use crate::base::Millis;
-use crate::vision::signatures::{MOST_VALUES, RANGE, Signatures, Weighting, distance};
+use crate::vision::signatures::{RANGE, Signatures, Weighting, distance};
 use crate::vision::track::Track;
 use std::ops::Range;
 
@@ -12,8 +12,6 @@ const STRAYS: f32 = 0.015;
 /// Poses are first learnt from about so many frames, in at least three laps and at most so many.
 pub const FOLDED: usize = 360;
 const MOST_LAPS: usize = 24;
-/// Each group may become a pose that every picture is held against. So a loop of more, which takes seconds, keeps fewer values.
-const MOST_GROUPS: usize = FOLDED / 2;
 /// A loop moves some value by this many levels. Following a subject, or a keyframe, can do the second by itself.
 const LEAST_LEVELS: f32 = 3.0;
 const LEAST_LEVELS_IN_DOUBT: f32 = 24.0;
@@ -67,11 +65,7 @@ impl<'a> Material<'a> {
     pub fn varying(&self) -> Signatures {
         let free = Vec::from_iter((0..self.is_free.len()).filter(|&picture| self.is_free[picture]));
         let ranges = self.all.ranges(&free, STRAYS).into_iter().zip(&self.mask);
-        self.all.weighted(
-            &Vec::from_iter(ranges.map(|([low, high], &weight)| Weighting { weight, low, high })),
-            MOST_VALUES,
-            0.0,
-        )
+        self.all.weighted(&Vec::from_iter(ranges.map(|([low, high], &weight)| Weighting { weight, low, high })), 0.0)
     }
 
     pub fn recurrences(&self, varying: &Signatures) -> Vec<Recurrence> {
@@ -108,8 +102,7 @@ impl<'a> Fold<'a> {
         );
 
         let halves = Vec::from_iter(groups.iter().map(|group| pose_from(&material.all, group).halves()));
-        let most = MOST_VALUES * MOST_GROUPS / groups.len().max(MOST_GROUPS);
-        let signatures = material.all.weighted(&weightings(&halves, &material.mask), most, 1.0);
+        let signatures = material.all.weighted(&weightings(&halves, &material.mask), 1.0);
         let least = if material.track.stands() { LEAST_LEVELS } else { LEAST_LEVELS_IN_DOUBT };
         (signatures.level * RANGE >= least).then_some(Self { material, length, signatures, span, groups })
     }
