@@ -62,11 +62,8 @@ impl<'a> Plane<'a> {
                 for ahead in rows.end..(rows.end + 2).min(height) {
                     prefetch(row(ahead));
                 }
-                out.resize(start + width / 2, 0);
-                let pairs = [row(top).as_chunks().0, row(top + 1).as_chunks().0];
-                mapped::<16, _, _, _>(&mut out[start..], pairs, |[a, b]| {
-                    ((sum_of_two(a) + sum_of_two(b) + 2) / 4) as u8
-                });
+                let pairs = row(top).as_chunks().0.iter().zip(row(top + 1).as_chunks().0);
+                out.extend(pairs.map(|(&a, &b)| ((sum_of_two(a) + sum_of_two(b) + 2) / 4) as u8));
             } else {
                 out.resize(start + width.div_ceil(scale), 0);
                 let means = &mut out[start..];

@@ -203,6 +203,11 @@ impl Pair<'_> {
             #[inline(always)]
             || {
                 for y in 0..self.now.height / BLOCK {
+                    let band = y * BLOCK * self.now.width..(y + 1) * BLOCK * self.now.width;
+                    // Most of a still scene is passed over a row of blocks at a time.
+                    if self.now.values[band.clone()] == self.before.values[band] {
+                        continue;
+                    }
                     for x in 0..self.now.width / BLOCK {
                         let corner = [x * BLOCK, y * BLOCK];
                         let change = Block::at(self.now, corner).apart(&Block::at(self.before, corner)) as f32;

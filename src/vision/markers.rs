@@ -57,8 +57,12 @@ pub struct Markers {
 }
 
 impl Marker {
-    fn corner(&self, back: usize) -> Vec2 {
-        self.at(self.pictures.end.saturating_sub(back + 1)).unwrap_or(self.moves[0].1) / self.scale - BLOCK as f32 / 2.0
+    /// In the last picture that it was found in, and in the one before.
+    fn corners(&self) -> [Vec2; 2] {
+        let last = self.moves.len() - 1;
+        let has_just_moved = self.moves[last].0 as usize + 1 == self.pictures.end;
+        [last, last.saturating_sub(has_just_moved.into())]
+            .map(|nth| self.moves[nth].1 / self.scale - BLOCK as f32 / 2.0)
     }
 
     fn is_soft(&self) -> bool {
@@ -97,9 +101,9 @@ impl Markers {
             self.set(before.number, &before.view[0], 2);
         }
         for marker in &mut self.held {
-            let (corner, layers) =
-                (marker.corner(0), shot.ground.layers.iter().map(|layer| layer.shift * 2.0 / marker.scale));
-            let guesses = [Vec2::ZERO, corner - marker.corner(1)].into_iter().chain(layers).map(|shift| corner + shift);
+            let ([corner, earlier], layers) =
+                (marker.corners(), shot.ground.layers.iter().map(|layer| layer.shift * 2.0 / marker.scale));
+            let guesses = [Vec2::ZERO, corner - earlier].into_iter().chain(layers).map(|shift| corner + shift);
             let view = if marker.is_soft() { &self.soft } else { &shot.view[0] };
             // Most soft markers lie on what stands, and where no level has changed there is nothing to find.
             let at = [corner.x, corner.y].map(|at| at.round() as usize);
@@ -133,7 +137,7 @@ impl Markers {
         let cell = |corner: Vec2| corner.y as usize / side * columns + corner.x as usize / side;
         let scale = scale as f32;
         let mut is_taken = vec![false; columns * rows];
-        let taken = self.held.iter().filter(|marker| marker.scale == scale).map(|marker| cell(marker.corner(0)));
+        let taken = self.held.iter().filter(|marker| marker.scale == scale).map(|marker| cell(marker.corners()[0]));
         taken.filter(|&cell| cell < columns * rows).for_each(|cell| is_taken[cell] = true);
         for empty in (0..columns * rows).filter(|&cell| !is_taken[cell]) {
             let corners = (0..9)

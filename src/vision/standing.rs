@@ -37,7 +37,7 @@ pub struct Group {
 
 /// Those that loop, the plainest first, and then a few places that only move.
 pub fn subjects(tiles: &Tiles) -> Vec<Group> {
-    let promises: Vec<[f32; 2]> = tiles.all.par_iter().map(promise).collect();
+    let promises: Vec<[f32; 2]> = tiles.all.par_iter().map(|tile| promise(tiles, tile)).collect();
     let mut seeds = Vec::from_iter((0..promises.len()).filter(|&tile| promises[tile] > [0.0; 2]));
     seeds.sort_by(|&a, &b| promises[b].partial_cmp(&promises[a]).unwrap_or(Ordering::Equal));
     let (mut subjects, mut is_taken, mut tries) = (Vec::new(), vec![false; promises.len()], 0);
@@ -96,7 +96,7 @@ fn due_next(seeds: impl Iterator<Item = usize>, size: [usize; 2]) -> Vec<usize> 
 
 /// How plainly a few of a tile's changes come again, which is a cheap sign of a loop. First as steps from the picture before;
 /// and failing that from the change before, since an encoder lets a faint one in by degrees.
-fn promise(tile: &Tile) -> [f32; 2] {
+fn promise(tiles: &Tiles, tile: &Tile) -> [f32; 2] {
     const TRIED: usize = 6;
     if tile.events.len() < 4 {
         return [0.0; 2];
@@ -104,9 +104,9 @@ fn promise(tile: &Tile) -> [f32; 2] {
     let changes = Vec::from_iter(tile.changes());
     let coming_again = |steps: Vec<[usize; 2]>| {
         let again = |&[from, to]: &[usize; 2]| {
-            let step = tile.apart(from, to);
+            let step = tiles.apart(tile, from, to);
             let others = steps.iter().filter(|other| other[1].abs_diff(to) > 2).take(SAMPLE);
-            let misfits = others.map(|other| tile.apart(to, other[1]) + tile.apart(from, other[0]));
+            let misfits = others.map(|other| tiles.apart(tile, to, other[1]) + tiles.apart(tile, from, other[0]));
             f64::from((step - misfits.fold(step, f32::min)).sqrt())
         };
         let some = steps.iter().step_by(changes.len().div_ceil(TRIED));
@@ -124,8 +124,9 @@ fn going_round_with(tiles: &Tiles, seed: usize, &Recurrence { lag, ref span, .. 
     // What a tile differs by after a part of the loop, as a share of what it does within one. A prime scatters those lags.
     let after = |tile: &Tile, parts: usize| {
         let part = (2 * lag + 1) / (2 * parts);
-        let left: f32 = pictures().map(|at| tile.apart(at, at + part).min(tile.apart(at, at + part + 1))).sum();
-        left / pictures().map(|at| tile.apart(at, at + 1 + at * 7919 % lag)).sum::<f32>()
+        let left: f32 =
+            pictures().map(|at| tiles.apart(tile, at, at + part).min(tiles.apart(tile, at, at + part + 1))).sum();
+        left / pictures().map(|at| tiles.apart(tile, at, at + 1 + at * 7919 % lag)).sum::<f32>()
     };
     let changes = |tile: &Tile| Vec::from_iter(tile.changes().filter(|at| span.contains(at)));
     // The fainter the loop, the less any tile can show it.
@@ -172,7 +173,7 @@ fn is_passing(tiles: &Tiles, tile: usize, Recurrence { span, .. }: &Recurrence) 
     let Region { x, y, width, height } = tiles.region(tile).within(track.places[0], 1);
     let pixels = Vec::from_iter((0..width * height).map(|nth| [x + nth % width, y + nth / width]));
     let mut plainest = changes;
-    plainest.sort_by_cached_key(|&at| Reverse((own.apart(at - 1, at).sqrt() * own.contrast(at)) as u32));
+    plainest.sort_by_cached_key(|&at| Reverse((tiles.apart(own, at - 1, at).sqrt() * tiles.contrast(own, at)) as u32));
     plainest.truncate(plainest.len().div_ceil(2));
     let Some(way) = sliding::way(&track, &pixels, &plainest, SLIDES) else { return false };
 

@@ -23,17 +23,15 @@ const LONGEST_WATCH: usize = 360;
 /// A step under this share of a tile's large ones is the encoder catching up.
 const MINOR: f64 = 0.3;
 
-/// So many versions of a tile lie together.
-const PAGE: usize = 16;
+/// No more versions are kept than take this many bytes.
+const MOST_BYTES: usize = 64 << 20;
 
 type Pixels = [u8; BYTES];
 
 #[derive(Clone, Default)]
 pub struct Tile {
-    /// For each of its versions, the picture that it was first seen in.
-    versions: Vec<u32>,
-    /// Their pixels, in pages. Thousands of lists that each grew would leave as much memory again in holes.
-    pages: Vec<Vec<Pixels>>,
+    /// Each from the picture that it was first seen in, with its place among those of all tiles.
+    versions: Vec<(u32, u32)>,
     /// The pictures in which it was active, and by how many levels.
     pub events: Vec<(u32, u8)>,
 }
@@ -44,7 +42,8 @@ pub struct Tiles {
     pub size: [usize; 2],
     pub stamps: Vec<Stamp>,
     pub ground_moves: Vec<bool>,
-    pub bytes: usize,
+    /// Every tile's, in the order that they came. One list goes back to the system whole, where thousands would leave holes.
+    versions: Vec<Pixels>,
     first: usize,
     first_picture: Planar,
     /// The luma of each tile, in a view, as it was when it was last active.
@@ -112,24 +111,6 @@ fn paint(picture: &mut Planar, tile: [usize; 2], pixels: &Pixels) {
 }
 
 impl Tile {
-    fn at(&self, picture: usize) -> &Pixels {
-        self.version(self.versions.partition_point(|&first| first as usize <= picture).max(1) - 1)
-    }
-
-    fn version(&self, nth: usize) -> &Pixels {
-        &self.pages[nth / PAGE][nth % PAGE]
-    }
-
-    /// The squared distance between what it shows in two pictures.
-    pub fn apart(&self, a: usize, b: usize) -> f32 {
-        distance(self.at(a), self.at(b), u8::MAX)
-    }
-
-    /// From its darkest pixel to its brightest.
-    pub fn contrast(&self, picture: usize) -> f32 {
-        crate::base::spread(self.at(picture)[..SIDE * SIDE].iter().map(|&level| level.into())) as f32
-    }
-
     pub fn activity(&self, span: &Range<usize>) -> usize {
         self.events.iter().filter(|event| span.contains(&(event.0 as usize))).map(|event| usize::from(event.1)).sum()
     }
@@ -149,7 +130,7 @@ impl Tiles {
             size,
             stamps: vec![shot.stamp],
             ground_moves: vec![shot.ground_moves],
-            bytes: 0,
+            versions: Vec::with_capacity(MOST_BYTES / BYTES + 2 * size[0] * size[1]),
             first: shot.number,
             first_picture: shot.picture.clone(),
             at_rest: shot.view[0].clone(),
@@ -158,14 +139,31 @@ impl Tiles {
         }
     }
 
+    pub fn is_full(&self) -> bool {
+        self.versions.len() * BYTES > MOST_BYTES
+    }
+
+    fn shown(&self, tile: &Tile, picture: usize) -> &Pixels {
+        let nth = tile.versions.partition_point(|version| version.0 as usize <= picture).max(1) - 1;
+        &self.versions[tile.versions[nth].1 as usize]
+    }
+
+    /// The squared distance between what `tile` shows in two pictures.
+    pub fn apart(&self, tile: &Tile, a: usize, b: usize) -> f32 {
+        distance(self.shown(tile, a), self.shown(tile, b), u8::MAX)
+    }
+
+    /// From its darkest pixel to its brightest.
+    pub fn contrast(&self, tile: &Tile, picture: usize) -> f32 {
+        crate::base::spread(self.shown(tile, picture)[..BLUE].iter().map(|&level| level.into())) as f32
+    }
+
     pub fn push(&mut self, before: &Shot, shot: &Shot, activity: &Activity) {
         let (now, least) = (self.stamps.len(), if shot.ground_moves { PLAIN / 2 } else { 1 });
         self.stamps.push(shot.stamp);
         self.ground_moves.push(shot.ground_moves);
-        for (tile, level) in self.levels(shot, activity).into_iter().enumerate() {
-            if level < least || shot.stamp.damaged {
-                continue;
-            }
+        let levels = self.levels(shot, activity).into_iter().enumerate();
+        for (tile, level) in levels.filter(|&(_, level)| level >= least && !shot.stamp.damaged) {
             self.all[tile].events.push((now as u32, level));
             let until = now + (WATCHED * self.all[tile].events.len()).min(LONGEST_WATCH);
             for near in around(tile, self.size, 1) {
@@ -201,14 +199,9 @@ impl Tiles {
     }
 
     fn keep(&mut self, tile: usize, picture: usize, &pixels: &Pixels) {
-        let Tile { versions, pages, .. } = &mut self.all[tile];
-        if versions.len().is_multiple_of(PAGE) {
-            pages.push(Vec::with_capacity(PAGE));
-        }
-        pages[versions.len() / PAGE].push(pixels);
-        versions.push(picture as u32);
+        self.all[tile].versions.push((picture as u32, self.versions.len() as u32));
+        self.versions.push(pixels);
         self.latest[tile] = pixels;
-        self.bytes += BYTES;
     }
 
     /// How active each tile is. An encoder lets a faint change in by a level at a time, so that is added up.
@@ -226,6 +219,12 @@ impl Tiles {
                 for (most, (old, new)) in most.iter_mut().zip(old.iter().zip(new)) {
                     *most = old.abs_diff(*new).max(*most);
                 }
+            }
+            // Nearly every row of a still scene ends here.
+            if most.iter().fold(0, |all, &most| most.max(all)) <= activity.floor + 1
+                && levels.iter().fold(0, |any, level| any | level) == 0
+            {
+                continue;
             }
             for (column, (level, most)) in levels.iter_mut().zip(most.as_chunks::<TILE>().0).enumerate() {
                 *level = (*level).max(u8::from(most.iter().any(|&most| most > activity.floor + 1)));
@@ -283,23 +282,19 @@ impl Tiles {
         let place = self.place_of(members);
         let (mut canvas, scale) = (self.first_picture.picture().crop(place, 1), Track::scale_for(place));
         let columns = (place.width as usize).div_ceil(SIDE);
-        // Each tile, with how many of its versions are painted.
-        let mut painted = Vec::from_iter(self.within(place).map(|tile| (&self.all[tile], 0)));
-        // The picture in which each next changes. Its first version stands for all before that.
-        let mut due = Vec::from_iter(painted.iter().map(|each| if each.0.versions.is_empty() { u32::MAX } else { 0 }));
+        let mut unseen = Vec::from_iter(self.within(place).map(|tile| &self.all[tile].versions[..]));
+        // The picture in which each tile next changes. Its first version stands for all before that.
+        let mut due = Vec::from_iter(unseen.iter().map(|versions| if versions.is_empty() { u32::MAX } else { 0 }));
         let mut track = Track { first: self.first, ground_moves: self.ground_moves.clone(), ..Track::default() };
         for (picture, &stamp) in (0..).zip(&self.stamps) {
             let mut is_new = picture == 0;
             for (nth, due) in due.iter_mut().enumerate() {
-                while *due <= picture {
-                    let (tile, count) = &mut painted[nth];
-                    paint(&mut canvas, [nth % columns, nth / columns], tile.version(*count));
-                    *count += 1;
-                    // Each tile's versions lie apart from the others'.
-                    if *count < tile.versions.len() {
-                        prefetch(tile.version(*count));
-                    }
-                    (*due, is_new) = (tile.versions.get(*count).copied().unwrap_or(u32::MAX), true);
+                while *due <= picture
+                    && let Some(&(_, version)) = unseen[nth].split_off_first()
+                {
+                    paint(&mut canvas, [nth % columns, nth / columns], &self.versions[version as usize]);
+                    unseen[nth].first().iter().for_each(|next| prefetch(&self.versions[next.1 as usize]));
+                    (*due, is_new) = (unseen[nth].first().map_or(u32::MAX, |next| next.0), true);
                 }
             }
             match (is_new, scale) {

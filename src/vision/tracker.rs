@@ -17,7 +17,7 @@ use rayon::prelude::*;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-/// Tracks are read, and begun afresh, after so many pictures or bytes, so that memory does not grow.
+/// Tracks are read, and begun afresh, after so many pictures, or bytes of what is followed, so that memory does not grow.
 const LONGEST_TRACK: usize = 4096;
 const MOST_BYTES: usize = 64 << 20;
 /// The tracks that are made of tiles take far more memory than those, so only so many bytes of them are read at once.
@@ -115,7 +115,7 @@ impl Tracker {
         self.markers.push(before, shot);
         let tiles = self.tiles.get_or_insert_with(|| Tiles::new(before));
         tiles.push(before, shot, activity);
-        let is_full = tiles.stamps.len() >= LONGEST_TRACK || tiles.bytes > MOST_BYTES;
+        let is_full = tiles.stamps.len() >= LONGEST_TRACK || tiles.is_full();
         let mut ended = self.follower.push(before, shot, activity);
         if is_full || self.follower.bytes() > MOST_BYTES {
             ended.extend(self.follower.cut_all());

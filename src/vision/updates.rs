@@ -99,14 +99,28 @@ impl Differences {
 
     fn steps(&self, before: &[u16], after: Millis, stamp: Stamp) -> Steps {
         let (across, mut totals) = ((self.region.width / self.scale) as usize / TILE, vec![(0, 0); self.is_open.len()]);
-        for (y, (now, before)) in self.cells.chunks(across * TILE).zip(before.chunks(across * TILE)).enumerate() {
-            let pairs = now.as_chunks::<TILE>().0.iter().zip(before.as_chunks::<TILE>().0);
-            for ((sum, most), (now, before)) in totals[y / TILE * across..].iter_mut().zip(pairs) {
-                let apart: [u16; TILE] = std::array::from_fn(|cell| now[cell].abs_diff(before[cell]));
-                *sum += apart.iter().map(|&apart| u32::from(apart)).sum::<u32>();
-                *most = apart.into_iter().fold(*most, u16::max);
-            }
-        }
+        let (mut sums, mut mosts) = (vec![0u32; across * TILE], vec![0u16; across * TILE]);
+        let bands = self.cells.chunks(across * TILE * TILE).zip(before.chunks(across * TILE * TILE));
+        vectorised(
+            #[inline(always)]
+            || {
+                for (totals, (now, before)) in totals.chunks_mut(across).zip(bands) {
+                    sums.fill(0);
+                    mosts.fill(0);
+                    for (now, before) in now.chunks(across * TILE).zip(before.chunks(across * TILE)) {
+                        for ((sum, most), (now, before)) in sums.iter_mut().zip(&mut mosts).zip(now.iter().zip(before))
+                        {
+                            (*sum, *most) = (*sum + u32::from(now.abs_diff(*before)), now.abs_diff(*before).max(*most));
+                        }
+                    }
+                    for (total, (sums, mosts)) in
+                        totals.iter_mut().zip(sums.as_chunks::<TILE>().0.iter().zip(mosts.as_chunks::<TILE>().0))
+                    {
+                        *total = (sums.iter().sum::<u32>(), mosts.iter().copied().fold(0, u16::max));
+                    }
+                }
+            },
+        );
         let pixels = 2.0 * self.scale as f32;
         let peak = totals.iter().zip(&self.is_open).filter(|each| *each.1).map(|each| each.0.1).max().unwrap_or(0);
         let tiles =

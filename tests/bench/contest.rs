@@ -170,16 +170,17 @@ fn monsters(folder: &Path, seconds: u32) -> (Vec<Task>, Vec<Work>) {
 
 /// With `at_length`, also on ten times the length and against a port.
 fn real_game(folder: &Path, seconds: u32, game: RealGame, at_length: bool) -> (Vec<Task>, Vec<Work>) {
-    let (clip, truth, [x, y]) = (&game.clip(folder, seconds, 1.0), Truth::Loop(game.loop_ms), game.sprite);
+    let (clip, truth, [x, y]) = (&game.clip(folder, seconds), Truth::Loop(game.loop_ms), game.sprite);
     let everything = Work::new("Everything", &format!("analyze {clip}"), 1.4, truth);
     let mut works = vec![
         if at_length { everything.with_tenfold(folder, clip) } else { everything },
         Work::cached(&format!("analyze {clip} --at {x},{y} --claim-loop {}", game.loop_ms), truth),
     ];
     if at_length {
-        let (port, ratio) = (game.clip(folder, seconds, PORT_PACE), Truth::Pinned("/scene/ratio", PORT_PACE));
-        let compare = Work::new("`compare` with a port", &format!("compare {clip} {port}"), 1.4, ratio);
-        works.push(Work { floor: Some(floor(&[clip, &port])), ..compare });
+        let ([original, port], ratio) =
+            (game.with_a_port(folder, seconds, PORT_PACE), Truth::Pinned("/scene/ratio", PORT_PACE));
+        let compare = Work::new("`compare` with a port", &format!("compare {original} {port}"), 1.4, ratio);
+        works.push(Work { floor: Some(floor(&[&original, &port])), ..compare });
     }
     (vec![floor(&[clip]), scenedetect(folder, clip)], works)
 }

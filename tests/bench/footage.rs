@@ -49,28 +49,52 @@ pub fn still(folder: &Path, seconds: u32) -> String {
 pub struct RealGame {
     name: &'static str,
     path: &'static str,
+    seconds: u32,
     /// Where that is, once the picture is scaled.
     pub sprite: [u32; 2],
     pub loop_ms: f64,
 }
 
-pub const SUPERTUX: RealGame =
-    RealGame { name: "supertux", path: "recordings/supertux/run.mp4", sprite: [816, 814], loop_ms: 8000.0 / 15.0 };
+pub const SUPERTUX: RealGame = RealGame {
+    name: "supertux",
+    path: "recordings/supertux/run.mp4",
+    seconds: 11,
+    sprite: [816, 814],
+    loop_ms: 8000.0 / 15.0,
+};
 /// The captive at the start, whose four poses take ten ticks of 16 ms by the game's list of sprites.
-pub const BLOB_WARS: RealGame =
-    RealGame { name: "blobwars", path: "tests/bench/blobwars/run.mp4", sprite: [240, 410], loop_ms: 160.0 };
+pub const BLOB_WARS: RealGame = RealGame {
+    name: "blobwars",
+    path: "tests/bench/blobwars/run.mp4",
+    seconds: 14,
+    sprite: [240, 410],
+    loop_ms: 160.0,
+};
 
 impl RealGame {
-    /// Scaled, made to take `pace` times as long, and repeated.
-    pub fn clip(self, folder: &Path, seconds: u32, pace: f64) -> String {
-        let once = kept(folder, format!("{}-{pace}.mp4", self.name), |file| {
+    /// Scaled, and repeated.
+    pub fn clip(self, folder: &Path, seconds: u32) -> String {
+        let once = kept(folder, format!("{}.mp4", self.name), |file| {
             let (source, [width, height]) = (Path::new(env!("CARGO_MANIFEST_DIR")).join(self.path), SIZE);
-            let filters = format!("setpts={pace}*PTS,fps=60,scale={width}:{height},setsar=1");
-            convert(&[("", &source)], &format!("-vf {filters} {ENCODER}"), file);
+            convert(&[("", &source)], &format!("-vf fps=60,scale={width}:{height},setsar=1 {ENCODER}"), file);
         });
-        kept(folder, format!("{}-{pace}-{seconds}s.mp4", self.name), |file| {
-            let options = format!("-c copy -t {}", pace * f64::from(seconds));
-            convert(&[("-stream_loop -1", &folder.join(once))], &options, file);
+        kept(folder, format!("{}-{seconds}s.mp4", self.name), |file| {
+            convert(&[("-stream_loop -1", &folder.join(once))], &format!("-c copy -t {seconds}"), file);
+        })
+    }
+
+    /// An original, and a port that takes `pace` times as long. Scenes are aligned by what comes once, so each repeat is
+    /// turned over or negated in a way of its own.
+    pub fn with_a_port(self, folder: &Path, seconds: u32, pace: f64) -> [String; 2] {
+        let ways = ["hflip", "vflip", "negate"].into_iter().zip([1, 2, 4]);
+        let varied = String::from_iter(
+            ways.map(|(way, every)| format!("{way}=enable='mod(floor(t/{}),2)',", every * self.seconds)),
+        );
+        let clip = folder.join(self.clip(folder, seconds));
+        [1.0, pace].map(|pace| {
+            kept(folder, format!("{}-varied-{pace}-{seconds}s.mp4", self.name), |file| {
+                convert(&[("", &clip)], &format!("-vf {varied}setpts={pace}*PTS,fps=60 {ENCODER}"), file);
+            })
         })
     }
 }
