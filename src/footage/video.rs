@@ -117,10 +117,10 @@ impl<'a> Video<'a> {
         Some(self.keyframe_before(time - EXACT_SEEK_LEAD)? + EXACT_SEEK_LEAD)
     }
 
-    /// The keyframe that a seek to each of `times` leads to. Nothing is decoded.
+    /// The keyframe that a seek to each of `times` leads to, until one leads to none. Nothing is decoded.
     pub fn seams(&self, times: impl Iterator<Item = Millis>) -> Option<impl Iterator<Item = Seam>> {
         let mut container = Container::open(self.path).ok().filter(|_| self.overrule.is_none())?;
-        Some(times.filter_map(move |seek| {
+        Some(times.map_while(move |seek| {
             container.seek(self.on_its_own_clock(seek));
             let key = container.next_packet().filter(|each| each.0.is_key())?.0.pts()?;
             Some(Seam { seek, key: self.time_of(key) })
