@@ -54,7 +54,7 @@ pub fn index(path: &Path, scope: Scope, progress: Progress) -> Result<Index> {
     let region = scope.region.map(|region| stored(region, format!("the region {region}"))).transpose()?;
 
     // A pool of its own, since the caller's may be all taken up with waiting for scans.
-    let pool = rayon::ThreadPoolBuilder::new().build().map_err(|error| Error::internal(&error.to_string()))?;
+    let pool = rayon::ThreadPoolBuilder::new().build().map_err(|error| Error::internal(error.to_string()))?;
     let read = |threads: Threads| {
         let (mut scanner, mut is_damaged) = (Scanner::new(footage, scope, region, &ignore), false);
         let mut tracker = Tracker::new(region.is_some(), 2 * scanner.area.area() > Region::whole(footage.size).area());

@@ -99,11 +99,11 @@ impl<'a> Reading<'a> {
         // to be so.
         let (mut nearest, mut spare) = (0, vec![0.0; poses.len()]);
         let mut measure = |picture: usize, margin: f32, distances: &mut [f32]| {
-            let (row, mut least) = (fold.signatures.row(picture), f32::MAX);
+            let (row, first, mut least) = (fold.signatures.row(picture), nearest, f32::MAX);
             vectorised(
                 #[inline(always)]
                 || {
-                    for nth in nearest..nearest + poses.len() {
+                    for nth in first..first + poses.len() {
                         let place = if nth < poses.len() { nth } else { nth - poses.len() };
                         distances[place] = distance_up_to(least + margin, row, &templates[place], cap);
                         (least, nearest) =
