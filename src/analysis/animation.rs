@@ -7,6 +7,7 @@ use crate::base::{Millis, NTSC, median, shortest_repeat};
 use crate::fit::assumptions::Assumptions;
 use crate::fit::infer::{Loop, Ticks};
 use crate::fit::period::{self, Allowance, Fit, NoFit};
+use crate::timing::verdict::CLOSE_ENOUGH;
 use crate::timing::{Observation, Timer};
 use crate::vision::animations;
 use crate::vision::index::Motion;
@@ -40,9 +41,10 @@ impl TimedAnimation {
         self.animation.loop_time.is_some() || self.fit.as_ref().is_some_and(|fit| fit.changes() >= 8)
     }
 
-    /// It keeps one time, and then another.
+    /// It keeps one time, and then another. Whatever shakes can seem to, but not with either of them pinned.
     pub fn changes_speed(&self) -> bool {
-        matches!(self.animation.period, Err(NoPeriod::NoFit(NoFit::SpeedChanges(_))))
+        let Err(NoPeriod::NoFit(NoFit::SpeedChanges(speeds))) = &self.animation.period else { return false };
+        [speeds.before, speeds.after].iter().any(|period| period.width() <= CLOSE_ENOUGH * period.estimate)
     }
 }
 
