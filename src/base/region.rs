@@ -76,6 +76,16 @@ impl Region {
         Self::between(x, y, self.right().max(other.right()), self.bottom().max(other.bottom()))
     }
 
+    /// The pixels in both, as a share of those in a box round both. 1 where they are the same.
+    pub fn coincidence(self, other: Self) -> f64 {
+        self.overlap(other).map_or(0.0, |both| both.area() as f64 / self.hull(other).area() as f64)
+    }
+
+    /// Larger by a pixel where it starts on an odd one, since colours go by pairs of pixels.
+    pub fn on_even_pixels(self) -> Self {
+        Self::between(self.x & !1, self.y & !1, self.right(), self.bottom())
+    }
+
     /// Larger by `margin` on every side, as far as a picture of `size` goes.
     pub fn padded(self, margin: u32, [width, height]: [u32; 2]) -> Self {
         let (x, y) = (self.x.saturating_sub(margin), self.y.saturating_sub(margin));

@@ -16,8 +16,8 @@ pub struct Excerpt {
 pub enum Threads {
     One,
     Many,
-    /// One for each of several parts, where that pays. Only this area of the stored picture need be right, after the first
-    /// few seconds. Such a reading may fail where another would not.
+    /// One for each of several parts. Only this area of the stored picture need be right, after the first few seconds. Such a
+    /// reading fails at once where it would not pay, and may fail later where another would not.
     Apart(Region),
 }
 

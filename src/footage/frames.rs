@@ -3,7 +3,6 @@
 use super::container::{Condition, Container};
 use crate::base::{Millis, Result};
 use ffmpeg_next::{self as ffmpeg, decoder, frame};
-use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::mpsc;
 
@@ -50,20 +49,28 @@ impl Frames {
         (self.drained, self.corrupt) = (false, Vec::new());
     }
 
-    /// Hands each picture to `take`, until that breaks off.
-    pub fn each<T>(&mut self, mut take: impl FnMut(&frame::Video, Arrival) -> ControlFlow<T>) -> ControlFlow<T> {
+    /// Hands each picture to `take`, for as long as that says to go on. Returns whether it took them all.
+    pub fn each(&mut self, mut take: impl FnMut(&frame::Video, Arrival) -> Result<bool>) -> Result<bool> {
         let is_shared = self.threads > 1;
         let mut all = std::iter::from_fn(|| {
             let mut frame = frame::Video::empty();
             self.next(&mut frame).map(|arrival| (frame, arrival))
         });
+        let mut hand_on = |all: &mut dyn Iterator<Item = (frame::Video, Arrival)>| {
+            for (frame, arrival) in all {
+                if !take(&frame, arrival)? {
+                    return Ok(false);
+                }
+            }
+            Ok(true)
+        };
         if !is_shared {
-            return all.try_for_each(|(frame, arrival)| take(&frame, arrival));
+            return hand_on(&mut all);
         }
         std::thread::scope(|threads| {
             let (sender, receiver) = mpsc::sync_channel(AHEAD);
             threads.spawn(move || all.try_for_each(|each| sender.send(each).ok()));
-            receiver.into_iter().try_for_each(|(frame, arrival)| take(&frame, arrival))
+            hand_on(&mut receiver.into_iter())
         })
     }
 

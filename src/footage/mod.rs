@@ -90,16 +90,14 @@ impl<'a> Footage<'a> {
 
     /// Where a picture was stored only on change, it is handed on again for each frame that it stayed.
     pub fn read(&self, excerpt: Excerpt, threads: Threads, visit: &mut Visitor) -> Result<Timeline> {
+        let in_one_piece = || Error::internal("the recording cannot be read in parts");
         let stored = |visit: &mut Visitor| match &self.source {
             Source::Video(video) => {
                 video.check_declared(excerpt)?;
-                match threads {
-                    Threads::Apart(area) if let Some(seams) = parts::seams(video, excerpt, area) => {
-                        parts::read(video, excerpt, &seams, area, visit)
-                    }
-                    _ => video.read(excerpt, threads, visit),
-                }
+                let Threads::Apart(area) = threads else { return video.read(excerpt, threads, visit) };
+                parts::read(video, excerpt, &parts::starts(video, excerpt, area).ok_or_else(in_one_piece)?, area, visit)
             }
+            _ if matches!(threads, Threads::Apart(_)) => Err(in_one_piece()),
             Source::Webp(webp) => webp.read(excerpt, self.timekeeping.overrule, visit),
             Source::Images(folder) => folder.read(excerpt, visit),
         };

@@ -8,7 +8,7 @@ use super::excerpt::{Excerpt, Visitor};
 use super::frames::Frames;
 use super::picture::Planar;
 use super::timeline::{Stamp, Timeline};
-use super::video::{Seam, Video, decoders};
+use super::video::{Keyframe, Video, decoders};
 use crate::base::{Error, Region, Result};
 use std::sync::mpsc;
 
@@ -19,39 +19,44 @@ const MOST_BYTES: usize = 64 << 20;
 /// The area of each picture with whether all of that picture is black, and the part's own timeline.
 type Decoded = (Vec<(Planar, bool)>, Timeline);
 
-/// Where `excerpt` is cut. `None` where that would not pay, or would take too much memory.
-pub fn seams(video: &Video, excerpt: Excerpt, area: Region) -> Option<Vec<Seam>> {
+/// Where each part but the first starts. `None` where that would not pay, or would take too much memory.
+pub fn starts(video: &Video, excerpt: Excerpt, area: Region) -> Option<Vec<Keyframe>> {
     let (length, least) = (video.seekable_length?, video.declared_frame * LEAST_PICTURES);
     let (mut last, end) = (excerpt.from.unwrap_or_default(), excerpt.to.filter(|&to| to < length).unwrap_or(length));
     let longest =
         video.declared_frame * (MOST_BYTES / (2 * decoders() * Planar::byte_count([area.width, area.height]))) as f64;
     let due = std::iter::successors(Some(last + least), |&time| Some(time + least * 0.125));
-    let mut seams = Vec::new();
-    for seam in video.seams(due.take_while(|&time| time < end))? {
-        (seam.seek - last <= longest).then_some(())?;
-        if seam.key - last >= least && seam.key < end {
-            last = seam.key;
-            seams.push(seam);
+    let mut starts = Vec::new();
+    for start in video.keyframes(due.take_while(|&time| time < end))? {
+        (start.seek - last <= longest).then_some(())?;
+        if start.time - last >= least && start.time < end {
+            last = start.time;
+            starts.push(start);
         }
     }
-    (!seams.is_empty() && end - last <= longest).then_some(seams)
+    (!starts.is_empty() && end - last <= longest).then_some(starts)
 }
 
 /// Pictures of the first part come whole. In the others, all but `area` is flat: black if it was, and otherwise grey.
 ///
 /// It fails on whatever one reading might take otherwise: damage, a change of size, or parts that do not meet.
-pub fn read(video: &Video, excerpt: Excerpt, seams: &[Seam], area: Region, visit: &mut Visitor) -> Result<Timeline> {
-    // Colours go by pairs of pixels.
-    let area = Region::from([area.x & !1, area.y & !1, area.width + area.x % 2, area.height + area.y % 2]);
+pub fn read(
+    video: &Video,
+    excerpt: Excerpt,
+    starts: &[Keyframe],
+    area: Region,
+    visit: &mut Visitor,
+) -> Result<Timeline> {
+    let area = area.on_even_pixels();
     let (from, end) = (excerpt.from.unwrap_or_default(), excerpt.to.or(video.seekable_length).unwrap_or_default());
     let share = |stamp: Stamp| (stamp.time - from) / (end - from);
     // Each part ends on the keyframe that the next starts with.
     let decode = |frames: &mut Frames, nth: usize| -> Result<Decoded> {
-        let (to, mut pictures) = (seams.get(nth + 1).map(|next| next.key).or(excerpt.to), Vec::new());
+        let (to, mut pictures) = (starts.get(nth + 1).map(|next| next.time).or(excerpt.to), Vec::new());
         let timeline = video.read_from(
             frames,
-            Excerpt { from: Some(seams[nth].key), to },
-            Some(seams[nth].seek),
+            Excerpt { from: Some(starts[nth].time), to },
+            Some(starts[nth].seek),
             &mut |picture, _, _| {
                 pictures.push((picture.crop(area, 1), is_black(picture)));
                 Ok(())
@@ -64,18 +69,18 @@ pub fn read(video: &Video, excerpt: Excerpt, seams: &[Seam], area: Region, visit
             let (sender, receiver) = mpsc::sync_channel(1);
             threads.spawn(move || {
                 let mut frames = video.frames(1).ok()?;
-                (first..seams.len()).step_by(decoders()).try_for_each(|nth| sender.send(decode(&mut frames, nth)).ok())
+                (first..starts.len()).step_by(decoders()).try_for_each(|nth| sender.send(decode(&mut frames, nth)).ok())
             });
             receiver
         };
-        let workers = Vec::from_iter((0..decoders().min(seams.len())).map(worker));
-        let first = Excerpt { to: Some(seams[0].key), ..excerpt };
+        let workers = Vec::from_iter((0..decoders().min(starts.len())).map(worker));
+        let first = Excerpt { to: Some(starts[0].time), ..excerpt };
         let mut whole =
             video.read_from(&mut video.frames(1)?, first, video.seek_for(first), &mut |picture, stamp, _| {
                 visit(picture, stamp, share(stamp))
             })?;
         let mut grounds = [128, 16].map(|luma| Planar::flat(video.size, luma));
-        for worker in workers.iter().cycle().take(seams.len()) {
+        for worker in workers.iter().cycle().take(starts.len()) {
             let astray = || Error::internal("the parts of a reading do not meet");
             let (pictures, part) = worker.recv().map_err(|_| astray())??;
             let is_sound = part.stamps.iter().all(|stamp| !stamp.damaged && !stamp.resized);
@@ -133,10 +138,10 @@ mod tests {
             let video = Video::open(&path, None).unwrap();
             for (from, to) in [(None, None), (Some(Millis(1234.0)), Some(Millis(17_777.0)))] {
                 let excerpt = Excerpt { from, to };
-                let seams = seams(&video, excerpt, AREA).unwrap();
+                let starts = starts(&video, excerpt, AREA).unwrap();
                 let whole = seen(|visit| video.read(excerpt, Threads::One, visit));
-                assert!(seams.len() >= 2 && whole.iter().filter(|each| each.2).count() == 1);
-                assert!(seen(|visit| read(&video, excerpt, &seams, AREA, visit)) == whole, "{name} from {from:?}");
+                assert!(starts.len() >= 2 && whole.iter().filter(|each| each.2).count() == 1);
+                assert!(seen(|visit| read(&video, excerpt, &starts, AREA, visit)) == whole, "{name} from {from:?}");
             }
         }
     }
@@ -146,9 +151,9 @@ mod tests {
         let (folder, excerpt) = (tempfile::tempdir().unwrap(), Excerpt { from: None, to: None });
         let path = film(&folder, "closed.mp4", "");
         let video = Video::open(&path, None).unwrap();
-        let mut cut = seams(&video, excerpt, AREA).unwrap();
+        let mut cut = starts(&video, excerpt, AREA).unwrap();
         cut[1].seek = cut[1].seek + Millis(2000.0);
         assert!(read(&video, excerpt, &cut, AREA, &mut |_, _, _| Ok(())).is_err());
-        assert!(seams(&video, excerpt, Region::whole([640, 360])).is_none());
+        assert!(starts(&video, excerpt, Region::whole([640, 360])).is_none());
     }
 }

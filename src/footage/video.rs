@@ -10,7 +10,6 @@ use super::orientation::Orientation;
 use super::timeline::{REORDER_DEPTH, Stamp, Timeline};
 use crate::base::{Error, Millis, Rate, Result};
 use ffmpeg_next::frame;
-use std::ops::ControlFlow::{Break, Continue};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -46,11 +45,11 @@ pub struct Video<'a> {
     pub declared_frame: Millis,
 }
 
-/// A time to seek to, and that of the keyframe which it leads to.
+/// Its time, and one to `seek` to that leads to it.
 #[derive(Clone, Copy)]
-pub struct Seam {
+pub struct Keyframe {
+    pub time: Millis,
     pub seek: Millis,
-    pub key: Millis,
 }
 
 impl<'a> Video<'a> {
@@ -118,12 +117,12 @@ impl<'a> Video<'a> {
     }
 
     /// The keyframe that a seek to each of `times` leads to, until one leads to none. Nothing is decoded.
-    pub fn seams(&self, times: impl Iterator<Item = Millis>) -> Option<impl Iterator<Item = Seam>> {
-        let mut container = Container::open(self.path).ok().filter(|_| self.overrule.is_none())?;
+    pub fn keyframes(&self, times: impl Iterator<Item = Millis>) -> Option<impl Iterator<Item = Keyframe>> {
+        let mut container = Container::open(self.path).ok()?;
         Some(times.map_while(move |seek| {
             container.seek(self.on_its_own_clock(seek));
             let key = container.next_packet().filter(|each| each.0.is_key())?.0.pts()?;
-            Some(Seam { seek, key: self.time_of(key) })
+            Some(Keyframe { time: self.time_of(key), seek })
         }))
     }
 
@@ -166,8 +165,7 @@ impl<'a> Video<'a> {
         let mut converter = Converter::new(self.size, frames.container.medium() != Medium::Film);
         let (mut index, mut last, mut shift) = (0.0, None::<Millis>, Millis(0.0));
         let (mut damaged, mut was_key, mut size) = (false, true, self.stored_size);
-        // Returns whether to go on.
-        let mut take = |frame: &frame::Video, Arrival { timestamp, key, faulty }| -> Result<bool> {
+        let came_to_the_end = frames.each(|frame, Arrival { timestamp, key, faulty }| {
             let expected = last.map_or(Millis(0.0), |last| last + declared_frame);
             let stamps = std::mem::replace(&mut last_stamp, timestamp).zip(timestamp);
             if let Some((overrule, (before, now))) = self.overrule.zip(stamps) {
@@ -210,17 +208,12 @@ impl<'a> Video<'a> {
             let field = frame.is_interlaced().then(|| first_field(frame));
             visit(&converter.picture(field.as_ref().unwrap_or(frame))?, stamp, (time - from).0 / length)?;
             Ok(excerpt.to != Some(time))
-        };
-        let ended = frames.each(|frame, arrival| match take(frame, arrival) {
-            Ok(true) => Continue(()),
-            stop => Break(stop),
         });
         self.has_joins.fetch_or(frames.met_a_join, Ordering::Relaxed);
-        if let (true, Some(last), Some(declared)) = (
-            ended.break_value().transpose()?.is_none() && frames.container.unread() > LENGTH_SLACK,
-            last,
-            frames.container.declared_length(),
-        ) && declared - last > LENGTH_SLACK
+        if came_to_the_end?
+            && frames.container.unread() > LENGTH_SLACK
+            && let Some((last, declared)) = last.zip(frames.container.declared_length())
+            && declared - last > LENGTH_SLACK
         {
             let (end, declared) = (last.seconds(), declared.seconds());
             timeline.warnings.push(format!(

@@ -85,9 +85,7 @@ impl Track {
     /// The part of a cutout to show of what changes in `part` of it.
     pub fn thumbnail_of(&self, part: Region) -> Region {
         let size = self.cutouts[0].size;
-        let shown = self.body.map_or(Region::whole(size), |body| body.hull(part).padded(2, size));
-        // Colours go by pairs of pixels.
-        [shown.x & !1, shown.y & !1, shown.width + shown.x % 2, shown.height + shown.y % 2].into()
+        self.body.map_or(Region::whole(size), |body| body.hull(part).padded(2, size)).on_even_pixels()
     }
 
     /// The mean luma and colours of the subject in `part` of some `pictures`.

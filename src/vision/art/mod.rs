@@ -115,7 +115,7 @@ impl<'a> Recognition<'a> {
             let [a, b] = [ours, theirs].map(|trace| trace.track.places[trace.track.places.len() - 1]);
             let is_same = match ours.character == theirs.character {
                 true => ours.at.place.distance(theirs.at.place) < characters[ours.character].side(ours.at.zoom) / 4.0,
-                false => a.overlap(b).is_some_and(|shared| shared.area() * 3 > a.hull(b).area() * 2),
+                false => a.coincidence(b) > 2.0 / 3.0,
             };
             let off_colour =
                 if ours.character == theirs.character { 0.0 } else { ours.off_colour.plain - theirs.off_colour.plain };
