@@ -77,7 +77,7 @@ impl<'a> Character<'a> {
         }
         let made = stencils.entry((drawing, rung)).or_insert_with(|| {
             let stencil = Stencil::new(&self.art.drawings[drawing], (rung as f32 / SPACINGS).exp2());
-            *cells += stencil.cells.len();
+            *cells += stencil.cells().len();
             Arc::new(stencil)
         });
         made.clone()

@@ -31,9 +31,11 @@ pub fn spot(view: ShownPicture, character: &Character, zoom: f32, turn: usize, t
     let [low, high] = character.reach(drawings.iter().copied(), at_corner, 3.0 * scale as f32);
     // Half of it may lie outside.
     let canvas = view.canvas([(low - high) / 2.0, size + (high - low) / 2.0], scale);
+    let planes =
+        [0, 1, 2].map(|channel| Vec::from_iter(canvas.cells.iter().map(|cell| cell[channel]).chain([0.0; LANES])));
     let mut places = Vec::new();
     for &drawing in &drawings {
-        let found = promising_places(&canvas, &character.stencil(drawing, scale, zoom));
+        let found = promising_places(&canvas, &planes, &character.stencil(drawing, scale, zoom));
         places.extend(found.into_iter().map(|(share, at)| (share, drawing, at)));
     }
     places.sort_by(|a, b| b.0.total_cmp(&a.0));
@@ -48,21 +50,21 @@ pub fn spot(view: ShownPicture, character: &Character, zoom: f32, turn: usize, t
 }
 
 /// Least squares at every cell, for a tint and a colour of ground. Gives the peaks of the share explained.
-fn promising_places(canvas: &Canvas, stencil: &Stencil) -> Vec<(f32, Transform)> {
-    let corners = stencil.cells.iter().map(|cell| [cell.at.as_ivec2(); 2]);
+///
+/// `planes` are the canvas's channels, each with room to read `LANES` past its end.
+fn promising_places(canvas: &Canvas, planes: &[Vec<f32>; 3], stencil: &Stencil) -> Vec<(f32, Transform)> {
+    let corners = stencil.cells().map(|cell| [cell.at.as_ivec2(); 2]);
     let Some([low, high]) = corners.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]) else { return Vec::new() };
     let room = (IVec2::new(canvas.width as i32, canvas.height as i32) - (high - low)).max(IVec2::ZERO);
-    let (width, count) = (room.x as usize, stencil.cells.len() as f32);
+    let (width, count) = (room.x as usize, stencil.cells().len() as f32);
     // The ground's share of each cell, and what the drawing adds to that, are at right angles.
-    let bare = stencil.cells.iter().map(|cell| (1.0 - cell.alpha).powi(2)).sum::<f32>().sqrt();
-    let along: Vec3A = stencil.cells.iter().map(|cell| cell.colour * (1.0 - cell.alpha) / bare).sum();
-    let taps = Vec::from_iter(stencil.cells.iter().map(|cell| {
+    let bare = stencil.cells().map(|cell| (1.0 - cell.alpha).powi(2)).sum::<f32>().sqrt();
+    let along: Vec3A = stencil.cells().map(|cell| cell.colour * (1.0 - cell.alpha) / bare).sum();
+    let taps = Vec::from_iter(stencil.cells().map(|cell| {
         let (offset, ground) = (cell.at.as_ivec2() - low, (1.0 - cell.alpha) / bare);
         (offset.y as usize * canvas.width + offset.x as usize, ground, cell.colour - along * ground)
     }));
     let strength = taps.iter().map(|tap| tap.2 * tap.2).sum::<Vec3A>() + 1.0;
-    let planes =
-        [0, 1, 2].map(|channel| Vec::from_iter(canvas.cells.iter().map(|cell| cell[channel]).chain([0.0; LANES])));
     // For so many places in a row: the share explained, and each channel's tint.
     let fitted = |index: usize| {
         vectorised(

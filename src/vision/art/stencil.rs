@@ -31,14 +31,13 @@ pub struct StencilCell {
 }
 
 pub struct Stencil {
-    pub cells: Vec<StencilCell>,
     /// The art's pixels to a cell.
     pub spacing: f32,
     middle: Vec2,
     columns: Columns,
 }
 
-/// The same cells, with a list for each of their parts, as vector instructions want them.
+/// Its cells, with a list for each of their parts, as vector instructions want them.
 struct Columns {
     colour: [Vec<f32>; 3],
     at: [Vec<f32>; 2],
@@ -117,19 +116,29 @@ impl Stencil {
             luma_slope: [0, 1].map(|axis| column(&|cell| cell.luma_slope[axis])),
             alpha_slope: [0, 1].map(|axis| column(&|cell| cell.alpha_slope[axis])),
         };
-        Self { cells, spacing, middle, columns }
+        Self { spacing, middle, columns }
     }
 
-    /// Each cell with the colour that the canvas has there.
-    #[inline]
-    fn laid_on<'a>(&'a self, canvas: &'a Canvas, at: Transform) -> impl Iterator<Item = (&'a StencilCell, Vec3A)> {
-        let (origin, step) = (canvas.cell_at(at.place), self.spacing * at.zoom / canvas.scale);
-        self.cells.iter().map(move |cell| (cell, canvas.between(origin + cell.at * step)))
+    pub fn cells(&self) -> impl ExactSizeIterator<Item = StencilCell> {
+        let Columns { colour, at, alpha, luma_slope, alpha_slope } = &self.columns;
+        let both = |[x, y]: &[Vec<f32>; 2], nth: usize| Vec2::new(x[nth], y[nth]);
+        (0..alpha.len()).map(move |nth| StencilCell {
+            colour: Vec3A::new(colour[0][nth], colour[1][nth], colour[2][nth]),
+            at: both(at, nth),
+            alpha: alpha[nth],
+            luma_slope: both(luma_slope, nth),
+            alpha_slope: both(alpha_slope, nth),
+        })
+    }
+
+    /// The canvas's cell that the character stands on, and how many of those go to one of its own.
+    fn laid_on(&self, canvas: &Canvas, at: Transform) -> (Vec2, f32) {
+        (canvas.cell_at(at.place), self.spacing * at.zoom / canvas.scale)
     }
 
     /// Each channel of what the canvas has at the cells.
     fn seen(&self, canvas: &Canvas, at: Transform) -> [Vec<f32>; 3] {
-        let (origin, step) = (canvas.cell_at(at.place), self.spacing * at.zoom / canvas.scale);
+        let (origin, step) = self.laid_on(canvas, at);
         canvas.between_each(origin, step, [&self.columns.at[0], &self.columns.at[1]])
     }
 
@@ -214,10 +223,10 @@ impl Stencil {
     /// How far the picture has the drawing's own edges: about 0.9 if it is there, and under 0.4 by chance. Unlike the
     /// gain, this is not to be had from a patch of the right colour.
     pub fn likeness(&self, canvas: &Canvas, at: Transform) -> f32 {
-        let (origin, step) = (canvas.cell_at(at.place), self.spacing * at.zoom / canvas.scale);
+        let (origin, step) = self.laid_on(canvas, at);
         let (brightness, ground) = (at.tint.dot(LUMA), canvas.ground.dot(LUMA));
         let (mut alike, mut total) = (0.0, f32::MIN_POSITIVE);
-        for cell in &self.cells {
+        for cell in self.cells() {
             let luma = |off: Vec2| canvas.between(origin + (cell.at + off) * step).dot(LUMA);
             let seen = Vec2::from([Vec2::X, Vec2::Y].map(|off| (luma(off) - luma(-off)) / 2.0));
             let drawn = cell.luma_slope * brightness - cell.alpha_slope * ground;
@@ -234,26 +243,24 @@ impl Stencil {
         // The ground shows through at the edges, so the inside counts.
         let weight = |cell: &StencilCell| cell.alpha.powi(8);
         let (mut shown, mut drawn, mut total) = (Vec3A::ZERO, Vec3A::splat(1.0), f32::MIN_POSITIVE);
-        for (cell, seen) in self.laid_on(canvas, at) {
+        let [red, green, blue] = self.seen(canvas, at);
+        let cells = Vec::from_iter(
+            self.cells().enumerate().map(|(nth, cell)| (cell, Vec3A::new(red[nth], green[nth], blue[nth]))),
+        );
+        for (cell, seen) in &cells {
             let trusted = cell.colour * weight(cell);
             (shown, drawn, total) = (shown + trusted * seen, drawn + trusted * cell.colour, total + weight(cell));
         }
         let brightness = (shown.dot(LUMA) / drawn.dot(LUMA)).clamp(TINTS[0], TINTS[1]);
         let [plain, tinted] = [Vec3A::splat(brightness), plausible(shown / drawn)].map(|tint| {
-            let error = |(cell, seen): (&StencilCell, Vec3A)| {
-                let error = seen - cell.drawn(Transform { tint, ..at }, canvas);
+            let drawing = Drawn::new(canvas, Transform { tint, ..at });
+            let error = |(cell, seen): &(StencilCell, Vec3A)| {
+                let error = Vec3A::from(drawing.against(seen.to_array(), cell.colour.into(), cell.alpha).error);
                 weight(cell) * (error - error.dot(LUMA)).length()
             };
-            self.laid_on(canvas, at).map(error).sum::<f32>() / total / brightness.max(0.5)
+            cells.iter().map(error).sum::<f32>() / total / brightness.max(0.5)
         });
         OffColour { plain, tinted }
-    }
-}
-
-impl StencilCell {
-    #[inline]
-    fn drawn(&self, at: Transform, canvas: &Canvas) -> Vec3A {
-        self.colour * at.tint + canvas.ground * (1.0 - self.alpha)
     }
 }
 
