@@ -27,9 +27,9 @@ pub fn prefetch(bytes: &[u8]) {
     const CACHE_LINE: usize = 64;
     #[cfg(target_arch = "x86_64")]
     if let Some(V3 { sse, .. }) = V3::try_new() {
-        for byte in bytes.iter().step_by(CACHE_LINE).chain(bytes.last()) {
-            sse._mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(std::ptr::from_ref(byte).cast());
-        }
+        let fetch = |byte: &u8| sse._mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(std::ptr::from_ref(byte).cast());
+        bytes.chunks(CACHE_LINE).for_each(|line| fetch(&line[0]));
+        bytes.last().into_iter().for_each(fetch);
     }
 }
 
@@ -165,44 +165,44 @@ pub fn sum_of_eight(pixels: [u8; 8]) -> u16 {
 
 /// For each of the terms that `terms` makes of the `columns`' values, its sum over them all.
 ///
-/// A compiler may not reorder a sum of floats, so this keeps a block of sums itself. The loop over a block is of no known
-/// length, or the compiler would unroll it and then fail to see the vectors in it.
+/// A compiler may not reorder a sum of floats, so this keeps one for each lane itself.
 #[inline(always)]
 pub fn summed<const IN: usize, const OUT: usize>(
     columns: [&[f32]; IN],
     terms: impl Fn([f32; IN]) -> [f32; OUT],
 ) -> [f32; OUT] {
-    const BLOCK: usize = 64;
+    const LANES: usize = 8;
     vectorised(
         #[inline(always)]
         move || {
-            let (length, mut sums) = (columns[0].len(), [[0.0; BLOCK]; OUT]);
-            for start in (0..length).step_by(BLOCK) {
-                let (count, mut parts) = (BLOCK.min(length - start), columns);
+            let (length, mut columns, mut sums) = (columns[0].len(), columns, [[0.0; LANES]; OUT]);
+            for column in &mut columns {
+                *column = &column[..length];
+            }
+            let mut start = 0;
+            while start + LANES <= length {
+                let mut runs = [[0.0; LANES]; IN];
                 for column in 0..IN {
-                    parts[column] = &columns[column][start..][..count];
+                    runs[column] = run(columns[column], start);
                 }
-                for at in 0..count {
+                for lane in 0..LANES {
                     let mut values = [0.0; IN];
                     for column in 0..IN {
-                        values[column] = parts[column][at];
+                        values[column] = runs[column][lane];
                     }
                     let terms = terms(values);
                     for term in 0..OUT {
-                        sums[term][at] += terms[term];
+                        sums[term][lane] += terms[term];
                     }
                 }
+                start += LANES;
             }
             let mut totals = [0.0; OUT];
-            for (total, sums) in totals.iter_mut().zip(&sums) {
-                let mut lanes = [0.0; 8];
-                for run in sums.as_chunks::<8>().0 {
-                    for lane in 0..8 {
-                        lanes[lane] += run[lane];
-                    }
-                }
-                *total = lanes.iter().sum();
+            for at in start..length {
+                let terms = terms(columns.map(|column| column[at]));
+                totals.iter_mut().zip(terms).for_each(|(total, term)| *total += term);
             }
+            totals.iter_mut().zip(&sums).for_each(|(total, lanes)| *total += lanes.iter().sum::<f32>());
             totals
         },
     )
@@ -253,9 +253,9 @@ mod tests {
 
     #[test]
     fn squares_are_capped_and_each_is_counted_once_whatever_the_length() {
-        for (length, cap) in [5, 32, 33, 95, 96].into_iter().flat_map(|length| [(length, 100), (length, 140)]) {
-            let (level, ramp) = (vec![40; length], Vec::from_iter((0..length).map(|nth| 2 * nth as u8)));
-            let expected: i32 = (0..length as i32).map(|nth| (2 * nth - 40).pow(2).min(cap * cap)).sum();
+        for (length, cap) in [5, 32, 33, 95, 96, 1001].into_iter().flat_map(|length| [(length, 100), (length, 140)]) {
+            let (level, ramp) = (vec![40; length], Vec::from_iter((0..length).map(|nth| (2 * nth % 251) as u8)));
+            let expected: i32 = (0..length as i32).map(|nth| (2 * nth % 251 - 40).pow(2).min(cap * cap)).sum();
             assert_eq!(same_as_its_plain_twin(|| vectorised(|| squares_apart(&level, &ramp, cap as u8))), expected);
         }
     }

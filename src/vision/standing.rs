@@ -131,16 +131,17 @@ fn going_round_with(tiles: &Tiles, seed: usize, &Recurrence { lag, ref span, .. 
     let changes = |tile: &Tile| Vec::from_iter(tile.changes().filter(|at| span.contains(at)));
     // The fainter the loop, the less any tile can show it.
     let bar = GOES_ROUND.max(after(&tiles.all[seed], 1).midpoint(1.0));
-    let goes_round = |tile: &Tile| changes(tile).len() * lag >= span.len() && after(tile, 1) < bar;
+    let left_by_a_lap = |tile: &Tile| (changes(tile).len() * lag >= span.len()).then(|| after(tile, 1));
     let is_faster =
-        |tile: &Tile| (2..=4).any(|parts| lag >= 3 * parts && after(tile, parts) < after(tile, 1) + AS_WELL);
+        |tile: &Tile, left: f32| (2..=4).any(|parts| lag >= 3 * parts && after(tile, parts) < left + AS_WELL);
 
     let (mut is_new, mut faster) = (vec![true; tiles.all.len()], Vec::new());
     is_new[seed] = false;
     let mut members = grid::flooded(seed, tiles.size, 2, |tile| {
-        let goes_round = std::mem::take(&mut is_new[tile]) && goes_round(&tiles.all[tile]);
-        faster.extend((goes_round && is_faster(&tiles.all[tile])).then_some(tile));
-        goes_round && faster.last() != Some(&tile)
+        let left = std::mem::take(&mut is_new[tile]).then(|| left_by_a_lap(&tiles.all[tile])).flatten();
+        let Some(left) = left.filter(|&left| left < bar) else { return false };
+        faster.extend(is_faster(&tiles.all[tile], left).then_some(tile));
+        faster.last() != Some(&tile)
     });
     let mut is_change = vec![false; tiles.stamps.len()];
     members.iter().flat_map(|&tile| tiles.all[tile].changes()).for_each(|at| is_change[at] = true);

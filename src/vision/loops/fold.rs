@@ -101,8 +101,9 @@ impl<'a> Fold<'a> {
             groups.map(|group| Vec::from_iter(group.iter().map(|&(laps, picture)| (laps as usize, picture)))),
         );
 
-        let halves = Vec::from_iter(groups.iter().map(|group| pose_from(&material.all, group).halves()));
-        let signatures = material.all.weighted(&weightings(&halves, &material.mask), 1.0);
+        // Made twice over, since a long loop's would take more memory than its track.
+        let halves = groups.iter().map(|group| pose_from(&material.all, group).halves());
+        let signatures = material.all.weighted(&weightings(halves, &material.mask), 1.0);
         let least = if material.track.stands() { LEAST_LEVELS } else { LEAST_LEVELS_IN_DOUBT };
         (signatures.level * RANGE >= least).then_some(Self { material, length, signatures, span, groups })
     }
@@ -133,16 +134,16 @@ impl<'a> Fold<'a> {
 }
 
 /// Each value counts by its `mask`, and by how far the two `halves` of each group agree on it.
-fn weightings(halves: &[[Vec<f32>; 2]], mask: &[f32]) -> Vec<Weighting> {
+fn weightings(halves: impl ExactSizeIterator<Item = [Vec<f32>; 2]> + Clone, mask: &[f32]) -> Vec<Weighting> {
     let mut middles = vec![0.0; mask.len()];
-    for [one, other] in halves {
-        middles.iter_mut().zip(one.iter().zip(other)).for_each(|(sum, (a, b))| *sum += a + b);
+    for [one, other] in halves.clone() {
+        middles.iter_mut().zip(one.iter().zip(&other)).for_each(|(sum, (a, b))| *sum += a + b);
     }
     middles.iter_mut().for_each(|sum| *sum /= (2 * halves.len()) as f32);
     let (mut shared, mut all) = (vec![0.0; mask.len()], vec![0.0; mask.len()]);
     let (mut lows, mut highs) = (middles.clone(), middles.clone());
     for [one, other] in halves {
-        for (value, ((&a, &b), middle)) in one.iter().zip(other).zip(&middles).enumerate() {
+        for (value, ((&a, &b), middle)) in one.iter().zip(&other).zip(&middles).enumerate() {
             shared[value] += (a - middle) * (b - middle);
             // Rounding to whole levels has a variance of a twelfth.
             all[value] += ((a - middle).powi(2) + (b - middle).powi(2)) / 2.0 + 1.0 / 12.0;

@@ -83,7 +83,7 @@ fn at_each_lag(signatures: &Signatures, frames: &Frames) -> Vec<Option<Recurrenc
         row[..signatures.width].copy_from_slice(signatures.row(picture));
     }
     // A cap that no difference reaches changes nothing, but a low one is quicker.
-    let cap = rows.iter().max().zip(rows.iter().min()).map_or(0, |(most, least)| most - least);
+    let cap = rows.iter().copied().fold(0, u8::max).saturating_sub(rows.iter().copied().fold(u8::MAX, u8::min));
     // From every `stride`th frame. What is not known is negative.
     let measure = |lag: usize, stride: usize, distances: &mut Vec<f32>| {
         distances.resize(frames.len().saturating_sub(lag).div_ceil(stride), 0.0);
