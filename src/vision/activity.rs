@@ -61,7 +61,8 @@ impl Activity {
 
 /// For each pixel of `own`, how far it is from the likest of what `other` has there and at each of `shifts` from there.
 fn unexplained(own: &View, other: &View, shifts: &[Vec2], ground_moves: bool) -> Grid {
-    let (mut least, width, height) = (own[0].blank_like(), own[0].width, own[0].height);
+    let Grid { width, height, .. } = own[0];
+    let mut least = Grid { width, height, values: vec![0; width * height] };
     let (shifts, mut allowed) = (Vec::from_iter(shifts.iter().map(|&shift| Sixteenths::new(shift))), vec![0; width]);
     vectorised(
         #[inline(always)]
@@ -83,15 +84,17 @@ fn unexplained(own: &View, other: &View, shifts: &[Vec2], ground_moves: bool) ->
                 }
                 for &shift in &shifts {
                     // What comes in at the picture's edge is the ground's.
-                    let Range { start, end } = shift.within(&own[0], y);
+                    let Range { start, end } = shift.within(own[0], y);
                     least[..start].fill(0);
                     least[end..].fill(0);
                     let row = Shifted { own, other, shift, y, allowed: &allowed };
                     match (end - start).checked_sub(RUN) {
-                        Some(last) => (0..last + RUN).step_by(RUN).for_each(
-                            #[inline(always)]
-                            |x| row.lessen::<RUN>(least, start + x.min(last)),
-                        ),
+                        // What `for_each` calls would be compiled without the vector instructions.
+                        Some(last) => {
+                            for nth in 0..=last.div_ceil(RUN) {
+                                row.lessen::<RUN>(least, start + last.min(nth * RUN));
+                            }
+                        }
                         None => (start..end).for_each(|x| row.lessen::<1>(least, x)),
                     }
                 }
@@ -103,8 +106,8 @@ fn unexplained(own: &View, other: &View, shifts: &[Vec2], ground_moves: bool) ->
 
 /// One row of `own`, and what `other` has at a `shift` from it. Each of its pixels is `allowed` to be off by so much.
 struct Shifted<'a> {
-    own: &'a View,
-    other: &'a View,
+    own: &'a View<'a>,
+    other: &'a View<'a>,
     shift: Sixteenths,
     y: usize,
     allowed: &'a [u8],
@@ -121,7 +124,7 @@ impl Shifted<'_> {
         let (mut most, allowed) = ([0; LENGTH], run::<LENGTH, _>(self.allowed, x));
         for channel in 0..3 {
             let own: [u8; LENGTH] = run(self.own[channel].row(self.y), x);
-            let seen: [u8; LENGTH] = self.shift.read(&self.other[channel], [x, self.y]);
+            let seen: [u8; LENGTH] = self.shift.read(self.other[channel], [x, self.y]);
             for lane in 0..LENGTH {
                 most[lane] = own[lane].abs_diff(seen[lane]).max(most[lane]);
             }

@@ -50,14 +50,10 @@ impl Block {
         let (left, top) = (usize::try_from(place.left).ok()?, usize::try_from(place.top).ok()?);
         let (right, bottom) = (left + usize::from(place.across > 0), top + usize::from(place.down > 0));
         (right + BLOCK <= grid.width && bottom + BLOCK <= grid.height).then_some(())?;
-        let (mut mixed, beside) = (Self::at(grid, [left, top]), Self::at(grid, [right, top]));
-        if place.down == 0 {
-            mixed.0 = place.mix_across([mixed.0, beside.0]);
-        } else {
-            mixed.0 =
-                place.mix([mixed.0, beside.0, Self::at(grid, [left, bottom]).0, Self::at(grid, [right, bottom]).0]);
-        }
-        Some(mixed)
+        Some(Self(place.between(
+            #[inline(always)]
+            |[right, below]| Self::at(grid, [left + right, top + below]).0,
+        )))
     }
 
     /// The sum of the differences.

@@ -3,9 +3,8 @@
 //! The window need not be exact, since `steady` lays the cutouts on each other afterwards.
 
 use super::activity::{Activity, PLAIN, TILE};
-use super::grid::{self, Grid};
+use super::grid::{self, Grid, Levels};
 use super::shot::Shot;
-
 use super::steady::{CAP, Cutout, OWN, Trail};
 use super::track::Track;
 use crate::base::simd::{RUN, byte, mapped, summed, vectorised, weighted_misfit};
@@ -165,7 +164,7 @@ impl Follower {
             return self.finish();
         }
         self.windows.iter_mut().for_each(|window| window.follow(before, shot, activity));
-        let (now, size) = (shot.stamp.time, Vec2::new(shot.view[0].width as f32, shot.view[0].height as f32));
+        let (now, size) = (shot.stamp.time, Vec2::new(shot.luma.width as f32, shot.luma.height as f32));
         let mut is_over = Vec::from_iter(self.windows.iter().map(|window| {
             now - window.last_active > PATIENCE
                 || window.middle.cmplt(Vec2::ZERO).any()
@@ -255,7 +254,7 @@ impl Window {
                 cutouts: Vec::new(),
             },
         };
-        let ground = shot.ground.shift_around(&before.view[0], &shot.view[0], blob.middle, size);
+        let ground = shot.ground.shift_around(&before.luma, &shot.luma, blob.middle, size);
         window.middle -= ground;
         window.cut_out(before, Vec::new());
         window.middle += ground;
@@ -283,7 +282,7 @@ impl Window {
     }
 
     /// The nearest pixel of `grid` to each cell of a window at `middle`, with `more` cells all round.
-    fn cells_in(&self, grid: &Grid, middle: Vec2, step: f32, more: usize) -> Vec<u8> {
+    fn cells_in(&self, grid: Grid<&[u8]>, middle: Vec2, step: f32, more: usize) -> Vec<u8> {
         if step == 1.0 {
             let cells = self.cells.map(|side| side + 2 * more);
             let corner = (middle - Vec2::from(cells.map(|side| side as f32)) / 2.0 + 0.5).floor().as_ivec2();
@@ -314,9 +313,13 @@ impl Window {
 
     fn follow(&mut self, before: &Shot, shot: &Shot, activity: &Activity) {
         let (step, extent) = (self.scale * shot.zoom, self.extent(shot));
-        let ground = shot.ground.shift_around(&before.view[0], &shot.view[0], self.middle, extent.size);
-        let is_active =
-            self.cells_in(&activity.come, self.middle, step, 0).iter().filter(|&&level| level >= PLAIN / 2).count() > 1;
+        let ground = shot.ground.shift_around(&before.luma, &shot.luma, self.middle, extent.size);
+        let is_active = self
+            .cells_in(activity.come.borrowed(), self.middle, step, 0)
+            .iter()
+            .filter(|&&level| level >= PLAIN / 2)
+            .count()
+            > 1;
         if !is_active && !shot.ground_moves {
             self.velocity *= 1.0 - LEARNING;
             return self.cut_out(shot, Vec::new());
@@ -336,13 +339,13 @@ impl Window {
         } else {
             [self.layer_s_shift(before, shot, &ownership); 3]
         };
-        let mut best = (f32::INFINITY, 0.0, self.middle);
+        let ([luma, blue, red], mut best) = (shot.view(), (f32::INFINITY, 0.0, self.middle));
         for (nth, start) in starts.iter().enumerate() {
             if starts[..nth].iter().any(|earlier| earlier.distance(*start) < reach as f32 * step * 0.5) {
                 continue;
             }
             let middle = self.middle + start;
-            let mut seen = [&shot.view[0], &shot.view[1], &shot.view[2], &activity.come]
+            let mut seen = [luma, blue, red, activity.come.borrowed()]
                 .map(|grid| self.cells_in(grid, middle, step, reach as usize));
             seen[3]
                 .iter_mut()
@@ -386,14 +389,14 @@ impl Window {
         }
         let step = self.scale * shot.zoom;
         let first = self.middle - Vec2::from(self.cells.map(|side| side as f32 - 1.0)) / 2.0 * step - 0.5;
-        let read = |grid: &Grid, shift: Vec2, levels: &mut Vec<f32>| {
+        let read = |grid: &Grid, shift: Vec2, levels: &mut Levels| {
             levels.clear();
             grid::resampled(grid.plane(), [grid.width, grid.height], first + shift, step, self.cells, levels);
         };
-        let (mut old, mut new) = (Vec::new(), Vec::new());
-        read(&before.view[0], Vec2::ZERO, &mut old);
+        let [mut old, mut new] = <[Levels; 2]>::default();
+        read(&before.luma, Vec2::ZERO, &mut old);
         let change = |&shift: &Vec2| {
-            read(&shot.view[0], shift, &mut new);
+            read(&shot.luma, shift, &mut new);
             summed([&old, &new, ownership], |[old, new, own]| [(old - new).abs() * own])[0] as u32
         };
         let shifts = [Vec2::ZERO].into_iter().chain(shot.ground.layers.iter().map(|layer| layer.shift));
@@ -403,12 +406,13 @@ impl Window {
     /// Which cells are the subject's own in this picture: something came there, and went from there in the one before.
     fn own_cells(&self, shot: &Shot, activity: &Activity) -> Vec<bool> {
         let places = [(&activity.come, self.middle), (&activity.gone, self.trail.last_middle().unwrap_or(self.middle))];
-        let [come, gone] = places.map(|(grid, middle)| self.cells_in(grid, middle, self.scale * shot.zoom, 0));
+        let [come, gone] =
+            places.map(|(grid, middle)| self.cells_in(grid.borrowed(), middle, self.scale * shot.zoom, 0));
         come.iter().zip(gone).map(|(&come, gone)| come.min(gone) >= PLAIN / 3).collect()
     }
 
     fn learn(&mut self, shot: &Shot, own: &[bool], rate: f32) {
-        let seen = shot.view.each_ref().map(|grid| self.cells_in(grid, self.middle, self.scale * shot.zoom, 0));
+        let seen = shot.view().map(|grid| self.cells_in(grid, self.middle, self.scale * shot.zoom, 0));
         for (means, seen) in
             self.means.iter_mut().zip(seen.into_iter().chain([own.iter().map(|&own| u8::from(own)).collect()]))
         {

@@ -4,30 +4,31 @@ use crate::base::Region;
 use crate::base::simd::{mapped, run, vectorised};
 use crate::footage::picture::{Planar, Plane};
 use glam::Vec2;
-use std::ops::Range;
+use std::ops::{Deref, Range};
 
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Grid {
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Grid<Values = Vec<u8>> {
     pub width: usize,
     pub height: usize,
-    pub values: Vec<u8>,
+    pub values: Values,
 }
 
 /// A picture at half size: its luma, blurred so that it can be shifted by a fraction of a pixel, and its two colours.
-pub type View = [Grid; 3];
+pub type View<'a> = [Grid<&'a [u8]>; 3];
 
-pub fn view(picture: &Planar) -> View {
-    let ([luma, u, v], [width, height]) = (picture.picture().planes, picture.size.map(|side| side as usize));
-    let colour =
-        |plane: Plane| Grid { width: width.div_ceil(2), height: height.div_ceil(2), values: plane.data.to_vec() };
-    [
-        vectorised(
-            #[inline(always)]
-            || halved(luma.data, width, height),
-        ),
-        colour(u),
-        colour(v),
-    ]
+/// The luma of its view.
+pub fn luma(picture: &Planar) -> Grid {
+    let [width, height] = picture.size.map(|side| side as usize);
+    vectorised(
+        #[inline(always)]
+        || halved(picture.picture().planes[0].data, width, height),
+    )
+}
+
+/// The colours are of that size already.
+pub fn view<'a>(luma: &'a Grid, picture: &'a Planar) -> View<'a> {
+    let [_, blue, red] = picture.picture().planes;
+    [&luma.values, blue.data, red.data].map(|values| Grid { width: luma.width, height: luma.height, values })
 }
 
 #[inline(always)]
@@ -67,7 +68,7 @@ impl Sixteenths {
 
     /// From the levels of some pixels, those to their right, and the two below those.
     #[inline(always)]
-    pub fn mix<const LENGTH: usize>(self, [mut a, b, c, d]: [[u8; LENGTH]; 4]) -> [u8; LENGTH] {
+    fn mix<const LENGTH: usize>(self, [mut a, b, c, d]: [[u8; LENGTH]; 4]) -> [u8; LENGTH] {
         for at in 0..LENGTH {
             let upper = u16::from(a[at]) * (16 - self.across) + u16::from(b[at]) * self.across;
             let lower = u16::from(c[at]) * (16 - self.across) + u16::from(d[at]) * self.across;
@@ -76,15 +77,21 @@ impl Sixteenths {
         a
     }
 
-    /// The same at half the work, for a place that lies on a row. Most grounds go only sideways.
+    /// `from` gives the levels of some pixels, or of those so many to the right of them and below.
     #[inline(always)]
-    pub fn mix_across<const LENGTH: usize>(self, [a, b]: [[u8; LENGTH]; 2]) -> [u8; LENGTH] {
-        Self { down: 0, ..self }.mix([a, b, a, b])
+    pub fn between<const LENGTH: usize>(self, from: impl Fn([usize; 2]) -> [u8; LENGTH]) -> [u8; LENGTH] {
+        let right = usize::from(self.across > 0);
+        let (own, beside) = (from([0, 0]), from([right, 0]));
+        match self.down {
+            // Most grounds go only sideways, and that is half the work.
+            0 => Self { down: 0, ..self }.mix([own, beside, own, beside]),
+            _ => self.mix([own, beside, from([0, 1]), from([right, 1])]),
+        }
     }
 
     /// The pixels of row `y` that are still within `grid` when they are shifted by this.
     #[inline(always)]
-    pub fn within(self, grid: &Grid, y: usize) -> Range<usize> {
+    pub fn within(self, grid: Grid<&[u8]>, y: usize) -> Range<usize> {
         let (top, column) = (y as i32 + self.top, |x: i32| x.clamp(0, grid.width as i32) as usize);
         let columns = column(-self.left)..column(grid.width as i32 - i32::from(self.across > 0) - self.left);
         if top >= 0 && top + i32::from(self.down > 0) < grid.height as i32 && !columns.is_empty() {
@@ -96,19 +103,18 @@ impl Sixteenths {
 
     /// So many pixels from `[x, y]` on to the right, shifted by this. They must be within `grid`.
     #[inline(always)]
-    pub fn read<const LENGTH: usize>(self, grid: &Grid, [x, y]: [usize; 2]) -> [u8; LENGTH] {
+    pub fn read<const LENGTH: usize>(self, grid: Grid<&[u8]>, [x, y]: [usize; 2]) -> [u8; LENGTH] {
         let at = (y as i32 + self.top) as usize * grid.width + (x as i32 + self.left) as usize;
-        let (right, from) = (usize::from(self.across > 0), |ahead: usize| run(&grid.values, at + ahead));
-        match self.down {
-            0 => self.mix_across([from(0), from(right)]),
-            _ => self.mix([from(0), from(right), from(grid.width), from(grid.width + right)]),
-        }
+        self.between(
+            #[inline(always)]
+            |[right, below]| run(grid.values, at + below * grid.width + right),
+        )
     }
 }
 
-impl Grid {
-    pub fn blank_like(&self) -> Self {
-        Self { values: vec![0; self.values.len()], ..*self }
+impl<Values: Deref<Target = [u8]>> Grid<Values> {
+    pub fn borrowed(&self) -> Grid<&[u8]> {
+        Grid { width: self.width, height: self.height, values: &self.values }
     }
 
     #[inline(always)]
@@ -117,7 +123,7 @@ impl Grid {
     }
 
     /// The mean of each whole square of so many pixels a `side`.
-    pub fn reduced(&self, side: usize) -> Self {
+    pub fn reduced(&self, side: usize) -> Grid {
         let (width, height, mut values) = (self.width / side, self.height / side, Vec::new());
         if width * height > 0 {
             let area = Region::whole([width, height].map(|cells| (cells * side) as u32));
@@ -126,7 +132,7 @@ impl Grid {
                 || self.plane().shrink(area, side, [width as u32, height as u32], &mut values),
             );
         }
-        Self { width, height, values }
+        Grid { width, height, values }
     }
 
     pub fn plane(&self) -> Plane<'_> {
@@ -134,10 +140,39 @@ impl Grid {
     }
 }
 
+/// Resampled levels. Its room is kept when it is cleared, since to allocate and zero that takes a third as long as to fill it.
+#[derive(Default)]
+pub struct Levels {
+    room: Vec<f32>,
+    filled: usize,
+}
+
+impl Levels {
+    pub fn clear(&mut self) {
+        self.filled = 0;
+    }
+
+    /// The place for so many more, and then some to `spare`.
+    fn extend_by(&mut self, count: usize, spare: usize) -> &mut [f32] {
+        let (start, end) = (self.filled, self.filled + count + spare);
+        self.room.resize(self.room.len().max(end), 0.0);
+        self.filled += count;
+        &mut self.room[start..end]
+    }
+}
+
+impl Deref for Levels {
+    type Target = [f32];
+
+    fn deref(&self) -> &[f32] {
+        &self.room[..self.filled]
+    }
+}
+
 /// What a `plane` of `size` shows at each of `cells`, which lie `step` apart from `first`. Past its edge, the edge goes on.
 ///
 /// A quadratic B-spline blurs about as much between pixels as on them, so a shift by a fraction changes nothing else.
-pub fn resampled(plane: Plane, size: [usize; 2], first: Vec2, step: f32, cells: [usize; 2], out: &mut Vec<f32>) {
+pub fn resampled(plane: Plane, size: [usize; 2], first: Vec2, step: f32, cells: [usize; 2], out: &mut Levels) {
     let spline = |place: f32| {
         let nearest = (place + 0.5).floor();
         let past = place - nearest;
@@ -148,34 +183,41 @@ pub fn resampled(plane: Plane, size: [usize; 2], first: Vec2, step: f32, cells: 
         return blurred(plane, size, [left - 1, top - 1], cells, [across, down], out);
     }
     let taps = |axis: usize, cell: usize| {
-        let (nearest, weights) = spline(first[axis] + cell as f32 * step);
-        let at = |off: i32| nearest.saturating_add(off).clamp(0, size[axis] as i32 - 1) as usize;
+        let (middle, weights) = spline(first[axis] + cell as f32 * step);
+        let at = |off: i32| nearest(middle.saturating_add(off), size[axis]);
         ([at(-1), at(0), at(1)], weights)
     };
     let columns = Vec::from_iter((0..cells[0]).map(|x| taps(0, x)));
     let (left, right) = (columns[0].0[0], columns[cells[0] - 1].0[2] + 1);
     let mut line = vec![0.0; size[0]];
-    for y in 0..cells[1] {
+    for (y, out) in out.extend_by(cells[0] * cells[1], 0).chunks_mut(cells[0]).enumerate() {
         let (rows, weights) = taps(1, y);
         let [a, b, c] = rows.map(|row| plane.row(row, left..right));
         for (value, ((&a, &b), &c)) in line[left..].iter_mut().zip(a.iter().zip(b).zip(c)) {
             *value = weights[0] * f32::from(a) + weights[1] * f32::from(b) + weights[2] * f32::from(c);
         }
-        out.extend(
-            columns
-                .iter()
-                .map(|(at, weights)| weights[0] * line[at[0]] + weights[1] * line[at[1]] + weights[2] * line[at[2]]),
-        );
+        for (level, (at, weights)) in out.iter_mut().zip(&columns) {
+            *level = weights[0] * line[at[0]] + weights[1] * line[at[1]] + weights[2] * line[at[2]];
+        }
     }
+}
+
+/// The pixel of a `side` that stands for the one `at` a place which may lie past its edge.
+#[inline(always)]
+fn nearest(at: i32, side: usize) -> usize {
+    at.clamp(0, side as i32 - 1) as usize
+}
+
+/// Of so many pixels from `first` on: how many lead up to those that show a `side`, and which of its own those are.
+fn shown(first: i32, count: usize, side: usize) -> (usize, Range<usize>) {
+    (nearest(-first, count), nearest(first, side)..nearest(first + count as i32 - 1, side) + 1)
 }
 
 /// So many `cells` of a `plane` of `size`, from a corner that may lie outside it. Past its edge, the edge goes on.
 pub fn cut(plane: Plane, size: [usize; 2], [left, top]: [i32; 2], [width, height]: [usize; 2]) -> Grid {
-    let within = |at: i32, side: usize| at.clamp(0, side as i32 - 1) as usize;
-    let (from, to) = (within(left, size[0]), within(left + width as i32 - 1, size[0]) + 1);
-    let (lead, mut values) = (within(-left, width), Vec::with_capacity(width * height));
+    let ((lead, columns), mut values) = (shown(left, width, size[0]), Vec::with_capacity(width * height));
     for y in 0..height {
-        let row = plane.row(within(top + y as i32, size[1]), from..to);
+        let row = plane.row(nearest(top + y as i32, size[1]), columns.clone());
         if row.len() == width {
             values.extend_from_slice(row);
         } else {
@@ -193,20 +235,17 @@ fn blurred(
     [left, top]: [i32; 2],
     [width, height]: [usize; 2],
     [across, down]: [[f32; 3]; 2],
-    out: &mut Vec<f32>,
+    out: &mut Levels,
 ) {
-    let within = |at: i32, side: usize| at.clamp(0, side as i32 - 1) as usize;
-    let (start, stride) = (out.len(), width + 2);
-    let (from, to) = (within(left, size[0]), within(left + stride as i32 - 1, size[0]) + 1);
-    let lead = within(-left, stride);
+    let stride = width + 2;
+    let (lead, Range { start: from, end: to }) = shown(left, stride, size[0]);
     // The columns are mixed a row further on than their cells will lie, so nothing else need be allocated.
-    out.resize(start + (height + 1) * stride, 0.0);
-    let all = &mut out[start..];
+    let all = out.extend_by(width * height, 2 * height + stride);
     vectorised(
         #[inline(always)]
         move || {
             for (y, columns) in (top..).zip(all[stride..].chunks_exact_mut(stride)) {
-                let row = |nth: i32| plane.row(within(y + nth, size[1]), from..to);
+                let row = |nth: i32| plane.row(nearest(y + nth, size[1]), from..to);
                 let (before, rest) = columns.split_at_mut(lead);
                 let (seen, after) = rest.split_at_mut(to - from);
                 mapped::<16, _, _, _>(seen, [row(0), row(1), row(2)], move |[a, b, c]| {
@@ -227,7 +266,6 @@ fn blurred(
             }
         },
     );
-    out.truncate(start + width * height);
 }
 
 /// The sets of cells, of a grid of so many `columns`, that `belong` and that touch across a gap of at most `reach`.
@@ -272,19 +310,37 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_view_is_the_same_with_vector_instructions_and_without() {
-        let bytes = Vec::from_iter((0..37 * 21 + 2 * 19 * 11u32).map(|nth| (nth * nth % 251) as u8));
-        assert_eq!(view(&Planar { size: [37, 21], bytes: bytes.clone() })[0], halved(&bytes, 37, 21));
+    fn a_view_is_blurred_by_1_3_3_1_with_the_edge_going_on_whatever_its_size() {
+        for size @ [width, height] in [[1, 1], [2, 3], [37, 21], [70, 6], [71, 5]] {
+            let bytes = Vec::from_iter((0..Planar::byte_count(size)).map(|nth| (nth * nth % 251) as u8));
+            let picture = Planar { size, bytes };
+            let taps = |at: u32, side: u32| {
+                (-1..)
+                    .zip([1, 3, 3, 1])
+                    .map(move |(off, weight): (i32, usize)| (nearest(2 * at as i32 + off, side as usize), weight))
+            };
+            let blurred = |cell: u32| {
+                let (x, y) = (cell % width.div_ceil(2), cell / width.div_ceil(2));
+                let row = |y: usize| {
+                    taps(x, width)
+                        .map(|(x, weight)| weight * usize::from(picture.bytes[y * width as usize + x]))
+                        .sum::<usize>()
+                };
+                ((taps(y, height).map(|(y, weight)| weight * row(y)).sum::<usize>() + 32) / 64) as u8
+            };
+            let expected = Vec::from_iter((0..width.div_ceil(2) * height.div_ceil(2)).map(blurred));
+            assert_eq!(crate::base::simd::same_as_its_plain_twin(|| luma(&picture)).values, expected, "at {size:?}");
+        }
     }
 
     #[test]
     fn cells_one_pixel_apart_are_resampled_as_any_others_are_even_past_the_edge() {
-        let grid = Grid { width: 9, height: 7, values: (0..63u32).map(|nth| (nth * nth % 251) as u8).collect() };
+        let grid: Grid = Grid { width: 9, height: 7, values: (0..63u32).map(|nth| (nth * nth % 251) as u8).collect() };
         for first in [Vec2::new(1.3, 0.8), Vec2::new(-2.4, 3.1), Vec2::new(6.6, -9.0), Vec2::new(-20.0, 30.0)] {
             let levels = |step: f32| {
-                let mut levels = Vec::new();
+                let mut levels = Levels::default();
                 resampled(grid.plane(), [9, 7], first, step, [6, 5], &mut levels);
-                levels
+                levels.to_vec()
             };
             let (quick, plain) = (crate::base::simd::same_as_its_plain_twin(|| levels(1.0)), levels(1.0f32.next_up()));
             assert!(quick.len() == 30 && quick.iter().zip(plain).all(|(a, b)| (a - b).abs() < 0.01), "from {first}");
@@ -293,10 +349,10 @@ mod tests {
 
     #[test]
     fn a_ramp_is_read_between_its_pixels_and_not_past_its_edge() {
-        let ramp = Grid { width: 4, height: 2, values: vec![0, 40, 80, 120, 100, 140, 180, 220] };
+        let ramp = Grid { width: 4, height: 2, values: &[0, 40, 80, 120, 100, 140, 180, 220][..] };
         let shift = Sixteenths::new(Vec2::new(-0.75, 0.5));
-        assert_eq!([0, 1].map(|y| shift.within(&ramp, y)), [1..4, 0..0]);
-        assert_eq!(shift.read(&ramp, [1, 0]), [60, 100, 140]);
-        assert_eq!(Sixteenths::new(Vec2::new(-0.75, 0.0)).read(&ramp, [1, 1]), [110, 150, 190]);
+        assert_eq!([0, 1].map(|y| shift.within(ramp, y)), [1..4, 0..0]);
+        assert_eq!(shift.read(ramp, [1, 0]), [60, 100, 140]);
+        assert_eq!(Sixteenths::new(Vec2::new(-0.75, 0.0)).read(ramp, [1, 1]), [110, 150, 190]);
     }
 }

@@ -39,15 +39,20 @@ struct Marker {
     pictures: Range<usize>,
     /// Its middle in the picture's pixels, from each picture in which that changed. Many stand for minutes.
     moves: Vec<(u32, Vec2)>,
-    patch: Patch,
-    slope: f32,
     /// The picture's pixels to one of the patch's.
     scale: f32,
 }
 
+/// A marker that is still being found, and what by.
+struct Held {
+    marker: Marker,
+    patch: Patch,
+    slope: f32,
+}
+
 #[derive(Default)]
 pub struct Markers {
-    held: Vec<Marker>,
+    held: Vec<Held>,
     lost: Vec<Marker>,
     /// The latest picture's soft view.
     soft: Grid,
@@ -88,45 +93,56 @@ impl Marker {
     }
 }
 
+impl Held {
+    fn let_go(mut self) -> Marker {
+        self.marker.moves.shrink_to_fit();
+        self.marker
+    }
+}
+
 impl Markers {
+    fn held(&self) -> impl Iterator<Item = &Marker> {
+        self.held.iter().map(|held| &held.marker)
+    }
+
     pub fn push(&mut self, before: &Shot, shot: &Shot) {
-        let soft_before = std::mem::replace(&mut self.soft, shot.view[0].reduced(SOFT));
+        let soft_before = std::mem::replace(&mut self.soft, shot.luma.reduced(SOFT));
         let is_broken = shot.ground.is_cut || shot.stamp.damaged;
         // A soft ground can drift without any one picture showing it, so its markers are always kept.
-        self.lost.extend(self.held.extract_if(.., |marker| is_broken || !shot.ground_moves && !marker.is_soft()));
+        let dropped = self.held.extract_if(.., |held| is_broken || !shot.ground_moves && !held.marker.is_soft());
+        self.lost.extend(dropped.map(Held::let_go));
         if shot.number % RENEWED == 2 && !is_broken {
             self.set(before.number, &soft_before, 2 * SOFT);
         }
         if (shot.number % RENEWED == 1 || !before.ground_moves) && shot.ground_moves && !is_broken {
-            self.set(before.number, &before.view[0], 2);
+            self.set(before.number, &before.luma, 2);
         }
-        for marker in &mut self.held {
+        for Held { marker, patch, slope } in &mut self.held {
             let ([corner, earlier], layers) =
                 (marker.corners(), shot.ground.layers.iter().map(|layer| layer.shift * 2.0 / marker.scale));
             let guesses = [Vec2::ZERO, corner - earlier].into_iter().chain(layers).map(|shift| corner + shift);
-            let view = if marker.is_soft() { &self.soft } else { &shot.view[0] };
+            let view = if marker.is_soft() { &self.soft } else { &shot.luma };
             // Most soft markers lie on what stands, and where no level has changed there is nothing to find.
             let at = [corner.x, corner.y].map(|at| at.round() as usize);
             if marker.is_soft() && Block::at(view, at) == Block::at(&soft_before, at) {
                 marker.pictures.end += 1;
                 continue;
             }
-            let found = ground::find_patch(&marker.patch, view, guesses).filter(|found| found.1 < LOST * marker.slope);
+            let found = ground::find_patch(patch, view, guesses).filter(|found| found.1 < LOST * *slope);
             if let Some((corner, _)) = found {
                 marker.go_on_to((corner + BLOCK as f32 / 2.0) * marker.scale);
             }
         }
-        let lost = self.held.extract_if(.., |marker| marker.at(shot.number).is_none());
-        self.lost.extend(lost.filter(|marker| marker.pictures.len() > RENEWED));
+        let lost = self.held.extract_if(.., |held| held.marker.at(shot.number).is_none());
+        self.lost.extend(lost.map(Held::let_go).filter(|marker| marker.pictures.len() > RENEWED));
         if self.layers.is_none() && shot.number % (2 * RENEWED) == 2 {
-            let Some((number, time, view)) = self.earlier.replace((shot.number, shot.stamp.time, shot.view[0].clone()))
+            let Some((number, time, view)) = self.earlier.replace((shot.number, shot.stamp.time, shot.luma.clone()))
             else {
                 return;
             };
-            let ways = Vec::from_iter(
-                self.held.iter().filter_map(|marker| Some(marker.at(shot.number)? - marker.at(number)?)),
-            );
-            self.layers = layers::map([&view, &shot.view[0]], [time, shot.stamp.time], &ways);
+            let ways =
+                Vec::from_iter(self.held().filter_map(|marker| Some(marker.at(shot.number)? - marker.at(number)?)));
+            self.layers = layers::map([&view, &shot.luma], [time, shot.stamp.time], &ways);
         }
     }
 
@@ -137,7 +153,7 @@ impl Markers {
         let cell = |corner: Vec2| corner.y as usize / side * columns + corner.x as usize / side;
         let scale = scale as f32;
         let mut is_taken = vec![false; columns * rows];
-        let taken = self.held.iter().filter(|marker| marker.scale == scale).map(|marker| cell(marker.corners()[0]));
+        let taken = self.held().filter(|marker| marker.scale == scale).map(|marker| cell(marker.corners()[0]));
         taken.filter(|&cell| cell < columns * rows).for_each(|cell| is_taken[cell] = true);
         for empty in (0..columns * rows).filter(|&cell| !is_taken[cell]) {
             let corners = (0..9)
@@ -149,13 +165,8 @@ impl Markers {
             self.held.extend(best.filter(|best| best.1 >= LEAST_SLOPE * (2.0 / scale).sqrt()).map(
                 |(corner, slope)| {
                     let middle = Vec2::from(corner.map(|at| (at + BLOCK / 2) as f32)) * scale;
-                    Marker {
-                        pictures: first..first + 1,
-                        moves: vec![(first as u32, middle)],
-                        patch: Patch::new(Block::at(view, corner)),
-                        slope,
-                        scale,
-                    }
+                    let marker = Marker { pictures: first..first + 1, moves: vec![(first as u32, middle)], scale };
+                    Held { marker, patch: Patch::new(Block::at(view, corner)), slope }
                 },
             ));
         }
@@ -164,7 +175,7 @@ impl Markers {
     /// `ground_moves` is for each picture of the recording.
     pub fn way_of(&self, track: &Track, ground_moves: &[bool]) -> Way {
         let pictures = track.first..track.first + track.stamps.len();
-        let markers = Vec::from_iter(self.held.iter().chain(&self.lost).filter(|marker| {
+        let markers = Vec::from_iter(self.held().chain(&self.lost).filter(|marker| {
             !marker.is_soft() && marker.pictures.start < pictures.end && marker.pictures.end > pictures.start
         }));
         // Each part is a run of pictures through which the ground is known.
@@ -208,7 +219,7 @@ impl Markers {
 
     /// What every marker so far has shown. They are then forgotten.
     pub fn take_legs(&mut self, stamps: &[Stamp], frame: Millis) -> Vec<GroundLeg> {
-        let markers = Vec::from_iter(self.lost.drain(..).chain(self.held.drain(..)));
+        let markers = Vec::from_iter(self.lost.drain(..).chain(self.held.drain(..).map(Held::let_go)));
         let legs = |marker: &Marker| {
             let path = Vec::from_iter(
                 marker.pictures.clone().filter_map(|picture| Some((stamps[picture].time, marker.at(picture)?))),

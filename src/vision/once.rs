@@ -2,9 +2,7 @@
 
 use super::activity::{KEYFRAME_PULSE, PLAIN};
 use super::align::{SMEAR, Turn};
-
 use super::signatures::Signatures;
-
 use super::track::Track;
 use crate::base::{median, share};
 

@@ -1,7 +1,7 @@
 //! One picture, with all that is worked out from it and the one before.
 
 use super::activity::Activity;
-use super::grid::{self, View};
+use super::grid::{self, Grid, View};
 use super::ground::{self, Step};
 use super::transitions;
 use crate::base::Millis;
@@ -24,7 +24,8 @@ pub struct Shot {
     pub number: usize,
     pub stamp: Stamp,
     pub picture: Planar,
-    pub view: View,
+    /// Of its view.
+    pub luma: Grid,
     /// Much reduced, for what the whole picture plays.
     pub outline: Planar,
     pub ground: Step,
@@ -32,6 +33,12 @@ pub struct Shot {
     pub zoom: f32,
     /// Some ground has lately moved, if only slowly.
     pub ground_moves: bool,
+}
+
+impl Shot {
+    pub fn view(&self) -> View<'_> {
+        grid::view(&self.luma, &self.picture)
+    }
 }
 
 /// A shot after the one before it, and what has changed between them.
@@ -45,17 +52,17 @@ pub struct Shots {
     last_scroll: Option<Millis>,
     recent_shifts: VecDeque<Vec2>,
     /// A view that the zoom is measured from, how far the ground has shifted since, and the zoom that each picture adds.
-    anchor: Option<(grid::Grid, Vec2, f32)>,
+    anchor: Option<(Grid, Vec2, f32)>,
     last_drift: Option<Millis>,
 }
 
 impl Shots {
     pub fn push(&mut self, picture: Planar, stamp: Stamp) {
         // Both at once, while the picture is still in the processor's cache.
-        let (outline, view) = (transitions::reduced(&picture), grid::view(&picture));
+        let (outline, luma) = (transitions::reduced(&picture), grid::luma(&picture));
         let before = self.waiting.back().or(self.handed_on.as_deref());
         let expected = self.recent_shifts.make_contiguous();
-        let ground = before.map_or_else(Step::default, |before| ground::step(&before.view[0], &view[0], expected));
+        let ground = before.map_or_else(Step::default, |before| ground::step(&before.luma, &luma, expected));
         for layer in &ground.layers {
             self.recent_shifts.retain(|shift| shift.distance(layer.shift) > CREEP / 6.0);
             self.recent_shifts.push_front(layer.shift);
@@ -63,16 +70,16 @@ impl Shots {
         self.recent_shifts.truncate(ground::MOST_LAYERS + 1);
 
         let number = before.map_or(0, |before| before.number + 1);
-        let (anchor, shifted, growth) = self.anchor.get_or_insert_with(|| (view[0].clone(), Vec2::ZERO, 1.0));
+        let (anchor, shifted, growth) = self.anchor.get_or_insert_with(|| (luma.clone(), Vec2::ZERO, 1.0));
         *shifted += ground.layers.first().map_or(Vec2::ZERO, |layer| layer.shift);
         if number % ZOOM_OVER == ZOOM_OVER - 1 {
-            let (has_drifted, grown) = ground::drift(anchor, &view[0], *shifted);
+            let (has_drifted, grown) = ground::drift(anchor, &luma, *shifted);
             *growth = grown.powf(1.0 / ZOOM_OVER as f32);
             self.last_drift = if has_drifted || grown != 1.0 { Some(stamp.time) } else { self.last_drift };
-            (*anchor, *shifted) = (view[0].clone(), Vec2::ZERO);
+            (*anchor, *shifted) = (luma.clone(), Vec2::ZERO);
         }
         let zoom = before.map_or(1.0, |before| before.zoom * *growth);
-        let shot = Shot { number, stamp, picture, view, outline, ground, zoom, ground_moves: false };
+        let shot = Shot { number, stamp, picture, luma, outline, ground, zoom, ground_moves: false };
         if number == 0 { self.handed_on = Some(Arc::new(shot)) } else { self.waiting.push_back(shot) }
     }
 
@@ -91,7 +98,7 @@ impl Shots {
         let shot = Arc::new(shot);
         let before = self.handed_on.replace(Arc::clone(&shot))?;
         let activity =
-            Activity::between(&before.view, &shot.view, &shot.ground.layers, shot.ground_moves, shot.stamp.key);
+            Activity::between(&before.view(), &shot.view(), &shot.ground.layers, shot.ground_moves, shot.stamp.key);
         Some((before, shot, activity))
     }
 }

@@ -61,8 +61,8 @@ impl Signatures {
             if at > 0 && Arc::ptr_eq(cutout, &track.cutouts[at - 1]) {
                 values.extend_from_within(values.len() - sources.len()..);
             } else {
-                let reduced = (scale > 1).then(|| cutout.picture().crop(whole, scale));
-                let bytes = &reduced.as_ref().unwrap_or(cutout).bytes;
+                let reduced = cutout.reduced(scale);
+                let bytes = &reduced.bytes[..];
                 values.extend(sources.iter().map(|source| bytes[source.0]));
             }
         }

@@ -3,7 +3,7 @@
 //! Each cutout is laid on the mean of them all. The ground has averaged out of that, so it cannot drag them along, and
 //! a pose that comes round is laid in the same place each time.
 
-use super::grid::{self, Grid, View, resampled};
+use super::grid::{self, Grid, Levels, View, resampled};
 use super::shot::Shot;
 use super::signatures::distance_up_to;
 use super::track::Track;
@@ -107,6 +107,11 @@ impl Trail {
         earlier
     }
 
+    /// With the damage that was found after its pictures were. `stamps` are the recording's.
+    pub fn restamp(&mut self, stamps: &[Stamp]) {
+        self.cutouts.iter_mut().zip(&stamps[self.first..]).for_each(|(cutout, &stamp)| cutout.stamp = stamp);
+    }
+
     /// Its window in each picture in which it is on its way across the screen, by the picture's number.
     pub fn passing(&self) -> Vec<(usize, Region)> {
         let (cutouts, goes_far) =
@@ -146,7 +151,7 @@ impl Trail {
     /// The same pictures, with the subject in the same place in each.
     pub fn held_still(&self) -> Track {
         let steadier =
-            Steadier { trail: self, views: self.cutouts.par_iter().map(|cutout| grid::view(&cutout.pixels)).collect() };
+            Steadier { trail: self, lumas: self.cutouts.par_iter().map(|cutout| grid::luma(&cutout.pixels)).collect() };
         let mut middles = Vec::from_iter(self.cutouts.iter().map(|cutout| cutout.middle));
         // An odd stride, so as not to fall in step with a loop of two poses.
         let some = Vec::from_iter((0..middles.len()).step_by(middles.len().div_ceil(AVERAGED) | 1));
@@ -155,8 +160,12 @@ impl Trail {
         let uncentred = |at: usize| self.cutouts[at].middle - self.cutouts[at].centred + usual;
         let mut mean = steadier.mean(&some, &middles);
         for _ in 0..ROUNDS {
-            let laid: Vec<Vec2> =
-                some.par_iter().map(|&at| steadier.laid_on(&mean, at, &[middles[at], uncentred(at)])).collect();
+            let laid: Vec<Vec2> = some
+                .par_iter()
+                .map_init(Default::default, |room, &at| {
+                    steadier.laid_on(&mean, at, &[middles[at], uncentred(at)], room)
+                })
+                .collect();
             // The mean stays where the follower had the subject, so that it cannot creep out of the window.
             let crept = some.iter().zip(&laid).map(|(&at, laid)| laid - self.cutouts[at].middle).sum::<Vec2>()
                 / some.len() as f32;
@@ -164,12 +173,13 @@ impl Trail {
             mean = steadier.mean(&some, &middles);
         }
         middles.par_chunks_mut(AVERAGED).enumerate().for_each(|(nth, middles)| {
-            let mut last = Vec2::ZERO;
+            let (mut last, mut room) = (Vec2::ZERO, Default::default());
             for (at, middle) in (nth * AVERAGED..).zip(middles) {
                 *middle = steadier.laid_on(
                     &mean,
                     at,
                     &[self.cutouts[at].middle + last, self.cutouts[at].middle, uncentred(at)],
+                    &mut room,
                 );
                 last = *middle - self.cutouts[at].middle;
             }
@@ -181,7 +191,8 @@ impl Trail {
 
 struct Steadier<'a> {
     trail: &'a Trail,
-    views: Vec<View>,
+    /// Of each cutout's view.
+    lumas: Vec<Grid>,
 }
 
 /// What a subject usually shows, for each channel of each cell. A frame one cell wide lies round those, and has no weight.
@@ -210,6 +221,10 @@ fn mean_of(all: &[&Vec<f32>]) -> Vec<f32> {
 }
 
 impl Steadier<'_> {
+    fn view(&self, at: usize) -> View<'_> {
+        grid::view(&self.lumas[at], &self.trail.cutouts[at].pixels)
+    }
+
     fn first_cell(&self, at: usize, middle: Vec2) -> Vec2 {
         middle - (Vec2::from(self.trail.cells.map(|side| side as f32)) - 1.0) / 2.0 * self.trail.cutouts[at].step
     }
@@ -219,21 +234,21 @@ impl Steadier<'_> {
         self.trail.cells.map(|side| side + 2)
     }
 
-    fn seen(&self, at: usize, middle: Vec2) -> Vec<f32> {
-        let (cutout, cells @ [width, height]) = (&self.trail.cutouts[at], self.framed());
-        let mut levels = Vec::with_capacity(3 * (width + 2) * (height + 1));
+    fn seen(&self, at: usize, middle: Vec2, levels: &mut Levels) {
+        let (cutout, cells) = (&self.trail.cutouts[at], self.framed());
+        levels.clear();
         let first = cutout.within(self.first_cell(at, middle) - cutout.step, 2.0 * cutout.scale as f32);
-        for grid in &self.views[at] {
-            resampled(
-                grid.plane(),
-                [grid.width, grid.height],
-                first,
-                cutout.step / cutout.scale as f32,
-                cells,
-                &mut levels,
-            );
+        for grid in self.view(at) {
+            resampled(grid.plane(), [grid.width, grid.height], first, cutout.step / cutout.scale as f32, cells, levels);
         }
-        levels
+    }
+
+    fn each_seen(&self, some: &[usize], middles: &[Vec2]) -> Vec<Vec<f32>> {
+        let seen = |levels: &mut Levels, &at: &usize| {
+            self.seen(at, middles[at], levels);
+            levels.to_vec()
+        };
+        some.par_iter().map_init(Levels::default, seen).collect()
     }
 
     /// How surely each cell is the subject's. The ground before it only goes, and that behind it only comes.
@@ -253,7 +268,7 @@ impl Steadier<'_> {
     }
 
     fn mean(&self, some: &[usize], middles: &[Vec2]) -> Mean {
-        let seen: Vec<Vec<f32>> = some.par_iter().map(|&at| self.seen(at, middles[at])).collect();
+        let seen = self.each_seen(some, middles);
         let (levels, mut variances) = (mean_of(&Vec::from_iter(&seen)), vec![0.0; seen[0].len()]);
         for seen in &seen {
             let offs = seen.iter().zip(&levels).map(|(seen, level)| seen - level);
@@ -274,7 +289,7 @@ impl Steadier<'_> {
     }
 
     /// Where the subject's middle is in one picture: downhill from the best of `guesses`, and then by Gauss and Newton.
-    fn laid_on(&self, mean: &Mean, at: usize, guesses: &[Vec2]) -> Vec2 {
+    fn laid_on(&self, mean: &Mean, at: usize, guesses: &[Vec2], [seen, tried]: &mut [Levels; 2]) -> Vec2 {
         let (cutout, width) = (&self.trail.cutouts[at], self.framed()[0]);
         let [levels, precision, weights] =
             [&mean.levels, &mean.precision, &mean.weights].map(|all| &all[width..all.len() - width]);
@@ -282,15 +297,16 @@ impl Steadier<'_> {
             lesser((seen - level) * (seen - level) * precision, OUTLIER * OUTLIER) * weight
         };
         let rounded = |cost: f32| (16.0 * cost) as u32;
-        let tried = |middle: Vec2| {
-            let seen = self.seen(at, middle);
+        let (mut least, mut middle) = (u32::MAX, guesses[0]);
+        for (nth, &guess) in guesses.iter().enumerate().filter(|&(nth, guess)| !guesses[..nth].contains(guess)) {
+            self.seen(at, guess, tried);
             let [cost] =
-                summed([levels, precision, weights, &seen[width..]], |[a, b, c, seen]| [cost(seen, [a, b, c])]);
-            (rounded(cost), middle, seen)
-        };
-        let distinct = (0..guesses.len()).filter(|&nth| !guesses[..nth].contains(&guesses[nth]));
-        let (mut least, mut middle, mut seen) =
-            distinct.map(|nth| tried(guesses[nth])).min_by_key(|each| each.0).unwrap_or_default();
+                summed([levels, precision, weights, &tried[width..]], |[a, b, c, seen]| [cost(seen, [a, b, c])]);
+            if nth == 0 || rounded(cost) < least {
+                (least, middle) = (rounded(cost), guess);
+                std::mem::swap(seen, tried);
+            }
+        }
         for _ in 0..4 {
             let [right, left, below, above] = [width + 1, width - 1, 2 * width, 0].map(|ahead| &seen[ahead..]);
             let costs = summed([levels, precision, weights, right, left, below, above], |[a, b, c, d, e, f, g]| {
@@ -301,21 +317,22 @@ impl Steadier<'_> {
             if next.0 >= least || next.1.distance(cutout.middle) > 5.0 * cutout.step {
                 break;
             }
-            (least, middle, seen) = (next.0, next.1, self.seen(at, next.1));
+            (least, middle) = next;
+            self.seen(at, middle, seen);
         }
         self.refined(mean, &mean.levels, at, middle, seen)
     }
 
     /// From a `middle` at which it is `seen`.
-    fn refined(&self, mean: &Mean, levels: &[f32], at: usize, mut middle: Vec2, mut seen: Vec<f32>) -> Vec2 {
+    fn refined(&self, mean: &Mean, levels: &[f32], at: usize, mut middle: Vec2, seen: &mut Levels) -> Vec2 {
         let width = self.framed()[0];
         for round in 0..3 {
             if round > 0 {
-                seen = self.seen(at, middle);
+                self.seen(at, middle, seen);
             }
             // Of what is seen and of what is expected: below, above, left and right of each value, and the value itself.
             let [[a, b, c, d, e], [f, g, h, i, j]] =
-                [&seen, levels].map(|all| [2 * width, 0, width - 1, width + 1, width].map(|ahead| &all[ahead..]));
+                [seen, levels].map(|all| [2 * width, 0, width - 1, width + 1, width].map(|ahead| &all[ahead..]));
             let columns = [a, b, c, d, e, f, g, h, i, j, &mean.precision[width..], &mean.trust[width..]];
             let [xx, xy, yy, x, y] = summed(
                 columns,
@@ -350,10 +367,10 @@ impl Steadier<'_> {
                 },
             )
         };
-        let examples = Vec::from_iter(some.iter().map(|&at| self.seen(at, middles[at])).map(|seen| (own(&seen), seen)));
-        let laid = |at: usize| {
-            let seen = self.seen(at, middles[at]);
-            let (row, mut likest) = (own(&seen), Vec::<(f32, usize)>::with_capacity(LIKEST + 1));
+        let examples = Vec::from_iter(self.each_seen(some, middles).into_iter().map(|seen| (own(&seen), seen)));
+        let laid = |seen: &mut Levels, at: usize| {
+            self.seen(at, middles[at], seen);
+            let (row, mut likest) = (own(seen), Vec::<(f32, usize)>::with_capacity(LIKEST + 1));
             // Those from about the same time are often the likest, and then the others are soon seen not to be.
             let first = some.partition_point(|&other| other < at).saturating_sub(LIKEST / 2);
             for nth in (first..some.len()).chain(0..first) {
@@ -371,7 +388,7 @@ impl Steadier<'_> {
             let levels = mean_of(&Vec::from_iter(likest.iter().map(|each| &examples[each.1].1)));
             self.refined(mean, &levels, at, middles[at], seen)
         };
-        (0..middles.len()).into_par_iter().map(laid).collect()
+        (0..middles.len()).into_par_iter().map_init(Levels::default, laid).collect()
     }
 
     fn track(&self, middles: &[Vec2], size: [u32; 2]) -> Track {
@@ -381,8 +398,9 @@ impl Steadier<'_> {
         let (low, high) = owned.fold((cell(own.len() - 1) / 2.0, cell(own.len() - 1) / 2.0), |(low, high), cell| {
             (low.min(cell), high.max(cell))
         });
-        let still = |at: usize| {
-            let (cutout, first, mut levels) = (&cutouts[at], self.first_cell(at, middles[at]), Vec::new());
+        let still = |levels: &mut Levels, at: usize| {
+            let (cutout, first) = (&cutouts[at], self.first_cell(at, middles[at]));
+            levels.clear();
             let (scale, step) = (cutout.scale as f32, cutout.step / cutout.scale as f32);
             let luma = cutout.pixels.picture().planes[0];
             resampled(
@@ -391,17 +409,10 @@ impl Steadier<'_> {
                 cutout.within(first - cutout.step / 4.0, scale),
                 step,
                 cells.map(|side| 2 * side),
-                &mut levels,
+                levels,
             );
-            for grid @ Grid { width, height, .. } in &self.views[at][1..] {
-                resampled(
-                    grid.plane(),
-                    [*width, *height],
-                    cutout.within(first, 2.0 * scale),
-                    step,
-                    *cells,
-                    &mut levels,
-                );
+            for grid @ Grid { width, height, .. } in &self.view(at)[1..] {
+                resampled(grid.plane(), [*width, *height], cutout.within(first, 2.0 * scale), step, *cells, levels);
             }
             let [from, to] = [low - 0.5, high + 0.5].map(|corner| {
                 (2.0 * (first + corner * cutout.step))
@@ -410,7 +421,7 @@ impl Steadier<'_> {
             });
             let place =
                 Region::from([from.x, from.y, (to.x - from.x).max(1.0), (to.y - from.y).max(1.0)].map(|at| at as u32));
-            (place, Planar { size: cells.map(|side| 2 * side as u32), bytes: bytes(&levels) })
+            (place, Planar { size: cells.map(|side| 2 * side as u32), bytes: bytes(levels) })
         };
         let mask = (0..4 * own.len()).map(|pixel| own[pixel / (4 * cells[0]) * cells[0] + pixel % (2 * cells[0]) / 2]);
         let body =
@@ -421,7 +432,8 @@ impl Steadier<'_> {
             mask: mask.map(|own| if own < FOREIGN { 0.0 } else { own }).collect(),
             ..Track::default()
         };
-        let stills: Vec<(Region, Planar)> = (0..cutouts.len()).into_par_iter().map(still).collect();
+        let stills: Vec<(Region, Planar)> =
+            (0..cutouts.len()).into_par_iter().map_init(Levels::default, still).collect();
         stills.into_iter().zip(cutouts).for_each(|((place, still), cutout)| track.push(cutout.stamp, place, still));
         track
     }

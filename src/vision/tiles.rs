@@ -133,7 +133,7 @@ impl Tiles {
             versions: Vec::with_capacity(MOST_BYTES / BYTES + 2 * size[0] * size[1]),
             first: shot.number,
             first_picture: shot.picture.clone(),
-            at_rest: shot.view[0].clone(),
+            at_rest: shot.luma.clone(),
             watched_until: vec![0; size[0] * size[1]],
             latest: vec![[0; BYTES]; size[0] * size[1]],
         }
@@ -206,7 +206,7 @@ impl Tiles {
 
     /// How active each tile is. An encoder lets a faint change in by a level at a time, so that is added up.
     fn levels(&mut self, shot: &Shot, activity: &Activity) -> Vec<u8> {
-        let (now, mut levels) = (&shot.view[0], activity.tiles.values.clone());
+        let (now, mut levels) = (&shot.luma, activity.tiles.values.clone());
         if shot.ground_moves || shot.stamp.key {
             self.at_rest.values.copy_from_slice(&now.values);
             return levels;
@@ -297,11 +297,7 @@ impl Tiles {
                     (*due, is_new) = (unseen[nth].first().map_or(u32::MAX, |next| next.0), true);
                 }
             }
-            match (is_new, scale) {
-                (false, _) => track.repeat(stamp),
-                (true, 1) => track.push(stamp, place, canvas.clone()),
-                _ => track.push(stamp, place, canvas.picture().crop(Region::whole(canvas.size), scale)),
-            }
+            if is_new { track.push(stamp, place, canvas.reduced(scale).into_owned()) } else { track.repeat(stamp) }
         }
         let ([width, height], mut is_member) = (track.cutouts[0].size, vec![false; self.all.len()]);
         members.iter().for_each(|&tile| is_member[tile] = true);

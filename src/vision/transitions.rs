@@ -23,8 +23,7 @@ const HIDDEN: f32 = 1.0;
 pub type Transition = (Kind, [Turn; 2]);
 
 pub fn reduced(picture: &Planar) -> Planar {
-    let whole = Region::whole(picture.size);
-    picture.picture().crop(whole, whole.scale_within(CELLS))
+    picture.reduced(Region::whole(picture.size).scale_within(CELLS)).into_owned()
 }
 
 /// In order. A cut is a wipe of one change. `ground_moves` is for each picture.
