@@ -46,12 +46,15 @@ pub fn change(
     changes.then_some(TwoSpeeds { at: Millis(constraints.all[at - 1].time), before: before.seen, after: after.seen })
 }
 
-/// The change at which two straight lines, each of at least `shortest` changes, fit best.
+/// The change at which two slopes, each over at least `shortest` changes, fit best. No count is carried between phases.
 fn bend(constraints: &Constraints, shortest: usize) -> Option<usize> {
     let period = constraints.slope()?;
-    let errors = |marks: &mut dyn Iterator<Item = &Constraint>| -> Vec<f64> {
-        let (mut n, mut k_mean, mut r_mean, mut kk, mut kr, mut rr) = (0.0, 0.0, 0.0, 0.0, 0.0, 0.0);
-        let running = marks.map(|mark| {
+    let errors = |marks: &mut dyn Iterator<Item = &(usize, &Constraint)>| -> Vec<f64> {
+        let ([mut n, mut k_mean, mut r_mean, mut kk, mut kr, mut rr], mut last) = ([0.0; 6], usize::MAX);
+        let running = marks.map(|&(phase, mark)| {
+            if std::mem::replace(&mut last, phase) != phase {
+                n = 0.0;
+            }
             let (k, r) = (mark.ticks - k_mean, mark.middle() - period * mark.ticks - r_mean);
             n += 1.0;
             (k_mean, r_mean) = (k_mean + k / n, r_mean + r / n);
@@ -61,7 +64,9 @@ fn bend(constraints: &Constraints, shortest: usize) -> Option<usize> {
         });
         running.collect()
     };
-    let (before, after) = (errors(&mut constraints.all.iter()), errors(&mut constraints.all.iter().rev()));
+    let phases = constraints.stretches().enumerate();
+    let marks = Vec::from_iter(phases.flat_map(|(phase, marks)| marks.iter().map(move |mark| (phase, mark))));
+    let (before, after) = (errors(&mut marks.iter()), errors(&mut marks.iter().rev()));
     let count = constraints.all.len();
     let error = |at: &usize| before[at - 1] + after[count - at - 1];
     (shortest..=count.checked_sub(shortest)?).min_by(|a, b| error(a).total_cmp(&error(b)))
