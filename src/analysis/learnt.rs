@@ -6,10 +6,9 @@ use super::given::Given;
 use super::measurement::Measurement;
 use super::no_period::{NoPeriod, Whereabouts};
 use super::{once, stretches, travel};
-use crate::base::{MOST, Millis, Region};
+use crate::base::{Millis, Region};
 use crate::footage::picture::Planar;
 use crate::vision::Seen;
-use crate::vision::animations::Animation;
 use crate::vision::index::{Index, Subject};
 use image::RgbImage;
 
@@ -67,16 +66,7 @@ pub fn measure(
         ];
         lacks.map(|lack| lack && !timed.changes_speed())
     };
-    // A long recording is read in parts, and one in which a loop changes its speed passes for another animation.
-    let with_its_change = |main: usize| {
-        let is_the_same = |other: &Animation| {
-            let both = other.region.zip(animations[main].region);
-            let shared = both.and_then(|(a, b)| Some(a.overlap(b)?.area() as f64 / a.hull(b).area() as f64));
-            shared > Some(MOST) && other.thumbnails.len() == animations[main].thumbnails.len()
-        };
-        (0..could_be_meant).find(|&at| all[at].changes_speed() && is_the_same(&animations[at])).unwrap_or(main)
-    };
-    let main = (0..could_be_meant).min_by_key(faults).map(with_its_change);
+    let main = (0..could_be_meant).min_by_key(faults);
     let others = (0..animations.len()).filter(|&at| Some(at) != main).map(|at| (at, measured(at, None)));
     let (others, listed): (Vec<usize>, Vec<_>) =
         others.filter(|(_, other)| other.keeps_time()).map(|(at, other)| (at, other.animation)).unzip();

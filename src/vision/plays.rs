@@ -27,27 +27,35 @@ pub struct Plays {
     transitions: Vec<(Millis, Millis)>,
 }
 
+/// What one track plays. Its actions are numbered from 0, and are no subject's yet.
+pub fn of_a_track(track: &Track, showings: &[Showing]) -> Vec<Play> {
+    let mut plays: Vec<Play> = Vec::new();
+    for (nth, showing) in showings.iter().enumerate().take(MOST_PLAYS) {
+        let known = showings[..nth].iter().position(|earlier| is_the_same_action(earlier, showing));
+        let action = known.map_or_else(|| actions_in(&plays), |earlier| plays[earlier].action);
+        let Stretch { places, changes, .. } = track.stretch(0, 0, &showing.turns, Some(showing.part));
+        let (first, last) = (showing.turns[0], showing.turns[showing.turns.len() - 1]);
+        let thumbnails =
+            [first.by, last.after].map(|at| track.cutouts[at].picture().crop(track.thumbnail_of(showing.part), 1));
+        plays.push(Play { kind: Kind::Action, subjects: Vec::new(), action, place: places[0], changes, thumbnails });
+    }
+    plays
+}
+
+fn actions_in(plays: &[Play]) -> usize {
+    plays.iter().map(|play| play.action + 1).max().unwrap_or(0)
+}
+
 impl Plays {
-    pub fn add(&mut self, subject: usize, track: &Track, showings: &[Showing]) {
-        let mut actions: Vec<usize> = Vec::new();
-        for (nth, showing) in showings.iter().enumerate().take(MOST_PLAYS.saturating_sub(self.all.len())) {
-            let known = showings[..nth].iter().position(|earlier| is_the_same_action(earlier, showing));
-            actions.push(known.map_or(self.actions, |earlier| actions[earlier]));
-            self.actions += usize::from(known.is_none());
-            let stretch = track.stretch(subject, 0, &showing.turns, Some(showing.part));
-            let (first, last) = (showing.turns[0], showing.turns[showing.turns.len() - 1]);
-            let thumbnails =
-                [first.by, last.after].map(|at| track.cutouts[at].picture().crop(track.thumbnail_of(showing.part), 1));
-            let (place, changes) = (stretch.places[0], stretch.changes);
-            self.all.push(Play {
-                kind: Kind::Action,
-                subjects: vec![subject],
-                action: actions[nth],
-                place,
-                changes,
-                thumbnails,
-            });
-        }
+    pub fn add(&mut self, subject: usize, mut plays: Vec<Play>) {
+        plays.truncate(MOST_PLAYS.saturating_sub(self.all.len()));
+        let first = self.actions;
+        self.actions += actions_in(&plays);
+        self.all.extend(plays.into_iter().map(|play| Play {
+            subjects: vec![subject],
+            action: first + play.action,
+            ..play
+        }));
     }
 
     /// `pictures` are of the whole `place`, from the one numbered `first`. In a part of a picture, only a fade is sure.

@@ -53,14 +53,12 @@ pub fn index(path: &Path, scope: Scope, progress: Progress) -> Result<Index> {
     let ignore: Vec<Region> = scope.ignore.iter().map(visible).collect::<Result<_>>()?;
     let region = scope.region.map(|region| stored(region, format!("the region {region}"))).transpose()?;
 
-    // A pool of its own, since the caller's may be all taken up with waiting for scans.
-    let pool = rayon::ThreadPoolBuilder::new().build().map_err(|error| Error::internal(error.to_string()))?;
     let read = |threads: Threads| {
         let (mut scanner, mut is_damaged) = (Scanner::new(footage, scope, region, &ignore), false);
         let mut tracker = Tracker::new(region.is_some(), 2 * scanner.area.area() > Region::whole(footage.size).area());
-        let timeline = pool.in_place_scope(|beside| {
+        let timeline = std::thread::scope(|beside| {
             let (sender, receiver) = mpsc::sync_channel::<(Stamp, Vec<Pair>)>(AHEAD);
-            beside.spawn(|_| receiver.into_iter().for_each(|(stamp, pairs)| tracker.push(stamp, pairs)));
+            beside.spawn(|| receiver.into_iter().for_each(|(stamp, pairs)| tracker.push(stamp, pairs)));
             footage.read(scope.excerpt, threads, &mut |picture, stamp, share| {
                 // A decoder's threads race in concealing damage, so the result would vary from run to run.
                 is_damaged = stamp.damaged && threads != Threads::One;
@@ -74,7 +72,7 @@ pub fn index(path: &Path, scope: Scope, progress: Progress) -> Result<Index> {
                 Ok(())
             })
         });
-        (!is_damaged).then(|| pool.install(|| Ok(scanner.finish(tracker, timeline?))))
+        (!is_damaged).then(|| Ok(scanner.finish(tracker, timeline?)))
     };
     let apart = region.map(|region| Threads::Apart(Surroundings::area(region, footage.size)));
     apart

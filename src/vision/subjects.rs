@@ -41,7 +41,7 @@ impl Cast {
                         (a.travels == b.travels || !a.has_left && !b.has_left)
                             .then_some([earlier.subject, later.subject]),
                     );
-                } else if ours.goes_into(1.0, theirs, frame)
+                } else if (earlier.clip == later.clip || ours.goes_into(1.0, theirs, frame))
                     && later.start() >= earlier.end()
                     && leads_to(earlier, later)
                 {

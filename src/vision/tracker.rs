@@ -3,27 +3,31 @@
 use super::activity::Activity;
 use super::clips::CastBuilder;
 use super::follow::Follower;
-use super::index::GroundLeg;
+use super::index::{GroundLeg, Way};
 use super::markers::Markers;
+use super::readers::{self, Meanwhile};
 use super::shot::{Pair, Shot};
-use super::standing;
+use super::shown::Shown;
+use super::standing::{self, Group};
 use super::steady::Trail;
 use super::tiles::Tiles;
 use super::track::{Track, push_shared};
 use crate::base::{Millis, Region};
 use crate::footage::picture::Planar;
 use crate::footage::timeline::{REORDER_DEPTH, Stamp};
-use rayon::prelude::*;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// Tracks are read, and begun afresh, after so many pictures, or bytes of what is followed, so that memory does not grow.
 const LONGEST_TRACK: usize = 4096;
 const MOST_BYTES: usize = 64 << 20;
-/// The tracks that are made of tiles take far more memory than those, so only so many bytes of them are read at once.
-const READ_AT_ONCE: usize = 16 << 20;
+/// The trails that end within so many pictures are read during the next so many.
+const ROUND: usize = 120;
 /// A subject that is followed for fewer pictures than this cannot show a loop.
 const SHORTEST_TRAIL: usize = 30;
+
+/// The follower's number for a subject, its track without the pictures, and what those showed.
+type Followed = (u32, Track, Shown);
 
 #[derive(Default)]
 pub struct Tracker {
@@ -37,6 +41,9 @@ pub struct Tracker {
     given: Option<Track>,
     tiles: Option<Tiles>,
     follower: Follower,
+    /// The trails that have ended in this round, and those of the round before.
+    ended: Vec<Trail>,
+    being_read: Option<Meanwhile<Vec<Followed>>>,
     /// Where subjects that travel have passed, since `tiles` began.
     passing: Vec<(usize, Region)>,
     /// The subject that each of the follower's is.
@@ -75,8 +82,8 @@ impl Tracker {
 
     fn read_all(&mut self) {
         let trails = self.follower.finish();
-        self.read_trails(trails);
-        self.read_standing();
+        self.end(trails);
+        self.read_part();
     }
 
     fn track(&mut self, before: &Shot, shot: &Shot, activity: &Activity) {
@@ -105,7 +112,7 @@ impl Tracker {
             }
             track.steps.resize(track.stamps.len(), activity.tiles.values.iter().copied().max().unwrap_or(0));
             if track.stamps.len() >= LONGEST_TRACK {
-                self.read_standing();
+                self.read_part();
                 self.given = Some(Track { first: shot.number, ..Track::default() });
                 self.builder.cast.seams.push(shot.stamp.time);
             }
@@ -116,95 +123,105 @@ impl Tracker {
         let tiles = self.tiles.get_or_insert_with(|| Tiles::new(before));
         tiles.push(before, shot, activity);
         let is_full = tiles.stamps.len() >= LONGEST_TRACK || tiles.is_full();
-        let mut ended = self.follower.push(before, shot, activity);
+        let ended = self.follower.push(before, shot, activity);
+        self.end(ended);
         if is_full || self.follower.bytes() > MOST_BYTES {
-            ended.extend(self.follower.cut_all());
+            let cut = self.follower.cut_all();
+            self.end(cut);
             self.builder.cast.seams.push(shot.stamp.time);
-        }
-        self.read_trails(ended);
-        if is_full {
-            self.read_standing();
+            if is_full { self.read_part() } else { self.read_trails() }
+        } else if shot.number.is_multiple_of(ROUND) {
+            self.next_round();
         }
     }
 
-    /// With the damage that was found after its pictures were.
-    fn restamped(&self, mut track: Track) -> Track {
-        let pictures = track.first..track.first + track.stamps.len();
-        track.stamps.copy_from_slice(&self.stamps[pictures]);
-        track
-    }
-
-    fn read_trails(&mut self, trails: Vec<Trail>) {
-        for trail in trails {
+    fn end(&mut self, trails: Vec<Trail>) {
+        for mut trail in trails {
             self.passing.extend(trail.passing());
             if trail.cutouts.len() >= SHORTEST_TRAIL && trail.has_moved() {
-                let track = self.restamped(trail.held_still());
-                let (first, last) =
-                    ((track.stamps[0].time, track.places[0]), track.stamps[track.stamps.len() - 1].time);
-                let subject =
-                    *self.followed.entry(trail.subject).or_insert_with(|| self.builder.add_subject(first, last, true));
-                let own = &mut self.builder.cast.subjects[subject];
-                (own.last, own.has_left) =
-                    (last, own.has_left || track.places.iter().any(|place| place.overlap(own.first.1).is_none()));
-                self.add_way(subject, &track);
-                self.builder.read(&[(subject, track)]);
+                trail.restamp(&self.stamps);
+                self.ended.push(trail);
             }
         }
     }
 
-    fn add_way(&mut self, subject: usize, track: &Track) {
-        let (way, own) = (self.markers.way_of(track, &self.ground_moves), &mut self.builder.cast.subjects[subject].way);
-        own.legs.extend(way.legs);
-        own.ground_legs.extend(way.ground_legs);
-        own.turns.extend(way.turns);
+    /// Takes in the trails that were being read, and begins on those that have ended since.
+    fn next_round(&mut self) {
+        let read = |trail: Trail| {
+            let (subject, track) = (trail.subject, trail.held_still());
+            drop(trail);
+            let shown = Shown::by(&track);
+            (subject, Track { cutouts: Vec::new(), ..track }, shown)
+        };
+        let (done, ended) = (self.being_read.take().map(Meanwhile::wait), std::mem::take(&mut self.ended));
+        self.being_read =
+            (!ended.is_empty()).then(|| Meanwhile::begin(move || readers::read_each(ended, Trail::bytes, read)));
+        for (number, track, shown) in done.into_iter().flatten() {
+            let subject =
+                *self.followed.entry(number).or_insert_with(|| self.builder.add_subject(shown.first, shown.last, true));
+            let own = &mut self.builder.cast.subjects[subject];
+            own.last = shown.last;
+            own.has_left |= track.places.iter().any(|place| place.overlap(own.first.1).is_none());
+            let Way { legs, ground_legs, turns } = self.markers.way_of(&track, &self.ground_moves);
+            own.way.legs.extend(legs);
+            own.way.ground_legs.extend(ground_legs);
+            own.way.turns.extend(turns);
+            self.builder.add(subject, shown);
+        }
     }
 
-    fn read_standing(&mut self) {
+    /// All that have ended, to the last.
+    fn read_trails(&mut self) {
+        while self.being_read.is_some() || !self.ended.is_empty() {
+            self.next_round();
+        }
+    }
+
+    /// All but the trails that go on. The tracks of what stands are then begun afresh.
+    fn read_part(&mut self) {
+        // Tiles are grouped mostly on one thread, so the others read the last trails meanwhile.
+        self.next_round();
+        let grouped = self.tiles.take().map(|mut tiles| {
+            tiles.forget(&std::mem::take(&mut self.passing));
+            (readers::run(|| standing::subjects(&tiles)), tiles)
+        });
+        self.read_trails();
         let (reduced, place) = (std::mem::take(&mut self.reduced), Region::whole(self.size));
         self.builder.plays.add_transitions(&reduced, &self.ground_moves, &self.stamps, place, self.is_whole);
-        let read = |this: &mut Self, tracks: Vec<(Track, bool)>| {
-            let numbered = tracks.into_iter().map(|(track, is_doubtful)| {
-                let (first, last) =
-                    ((track.stamps[0].time, track.places[0]), track.stamps[track.stamps.len() - 1].time);
-                let subject = this.builder.add_subject(first, last, false);
-                this.builder.cast.subjects[subject].is_doubtful = is_doubtful;
-                (subject, this.restamped(track))
-            });
-            let numbered = Vec::from_iter(numbered);
-            let known = this.builder.cast.stretches.len();
-            this.builder.read(&numbered);
-            // One that the camera follows keeps its place on screen, and travels all the same.
-            for (subject, track) in
-                numbered.iter().filter(|(_, track)| !track.is_given && track.ground_moves.contains(&true))
-            {
-                if this.builder.cast.stretches[known..].iter().any(|stretch| stretch.subject == *subject) {
-                    this.add_way(*subject, track);
-                }
-            }
-        };
         if let Some(mut track) = self.given.take().filter(|track| !track.stamps.is_empty()) {
             track.ground_moves = self.ground_moves[track.first..].to_vec();
             track.is_given = true;
             track.mask = vec![1.0; Region::whole(track.cutouts[0].size).area() as usize];
-            read(self, vec![(track, false)]);
+            let read = readers::run(|| self.read_standing(track));
+            self.add_standing(read, false);
         }
-        let Some(mut tiles) = self.tiles.take() else { return };
-        tiles.forget(&std::mem::take(&mut self.passing));
-        let mut bytes = 0;
-        let fits_in = |last: &standing::Group, next: &standing::Group| {
-            bytes += tiles.bytes_of_a_track(&last.tiles);
-            let fits = bytes + tiles.bytes_of_a_track(&next.tiles) <= READ_AT_ONCE;
-            bytes *= usize::from(fits);
-            fits
+        let Some((groups, tiles)) = grouped else { return };
+        let read = |group: Group| {
+            let track = tiles.track(&group.tiles);
+            let track = if group.is_a_fringe { Track { steps: Vec::new(), ..track } } else { track };
+            (self.read_standing(track), group.is_doubtful)
         };
-        for some in standing::subjects(&tiles).chunk_by(fits_in) {
-            let track = |group: &standing::Group| {
-                let track = tiles.track(&group.tiles);
-                (if group.is_a_fringe { Track { steps: Vec::new(), ..track } } else { track }, group.is_doubtful)
-            };
-            read(self, some.par_iter().map(track).collect());
+        for (read, is_doubtful) in readers::read_each(groups, |group| tiles.bytes_of_a_track(&group.tiles), read) {
+            self.add_standing(read, is_doubtful);
         }
         let frame = Track { stamps: tiles.stamps, ..Track::default() }.frame();
-        self.ground.extend(self.markers.take_legs(&self.stamps, frame));
+        self.ground.extend(readers::run(|| self.markers.take_legs(&self.stamps, frame)));
+    }
+
+    fn read_standing(&self, mut track: Track) -> (Shown, Way) {
+        // With the damage that was found after its pictures were.
+        let pictures = track.first..track.first + track.stamps.len();
+        track.stamps.copy_from_slice(&self.stamps[pictures]);
+        let shown = Shown::by(&track);
+        // One that the camera follows keeps its place on screen, and travels all the same.
+        let may_travel = !track.is_given && track.ground_moves.contains(&true) && !shown.clips.is_empty();
+        (shown, if may_travel { self.markers.way_of(&track, &self.ground_moves) } else { Way::default() })
+    }
+
+    fn add_standing(&mut self, (shown, way): (Shown, Way), is_doubtful: bool) {
+        let subject = self.builder.add_subject(shown.first, shown.last, false);
+        let own = &mut self.builder.cast.subjects[subject];
+        (own.is_doubtful, own.way) = (is_doubtful, way);
+        self.builder.add(subject, shown);
     }
 }
