@@ -89,12 +89,14 @@ fn recordings_that_share_no_period_are_named() {
 }
 
 #[test]
-fn a_change_of_speed_is_named_though_the_encoder_s_noise_or_another_part_of_a_long_recording_keeps_one_time() {
-    for (at, to) in [(45.0, 50), (45.0, 90), (80.0, 90)] {
+fn a_change_of_speed_is_named_wherever_it_falls_in_a_long_recording_and_no_other_loop_is_seen() {
+    // Tracks are begun afresh at 68.3 s.
+    for (at, to) in [(45.0, 50), (45.0, 90), (68.3, 90), (80.0, 90)] {
         let game = Game { upsets: vec![(1000.0 * at, Upset::Slowdown(1.2))], ..Game::new(PERIOD_MS, &[6.0]) };
         let desk = Desk::with(&Scene { recorder: Recorder::new(90.0), ..scene_of(game) });
         let result = desk.analyze(&format!("clip.mp4 --to {to} --ticks 6 --claim 24 --claim 28.8"));
         assert_eq!(verdicts(&result), ["undecided"; 2], "at {at} s of {to}");
         assert_mentions(&result["no_period"].to_string(), at, 0.5);
+        assert_eq!(result["recordings"][0]["others"], serde_json::json!([]), "at {at} s of {to}");
     }
 }

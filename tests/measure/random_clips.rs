@@ -73,7 +73,6 @@ fn answer(seed: u64, make: fn(&mut Random) -> Scene) -> Answer {
 
 #[track_caller]
 fn assert_answered_and_never_wrong(name: &str, make: fn(&mut Random) -> Scene, most_unanswered: usize) {
-    // Other seeds give clips that the detector was not mended against.
     let first: u64 = std::env::var("TICKFIT_FIRST_SEED").map_or(0, |seed| seed.parse().unwrap());
     let answers: Vec<Answer> = (first..first + CLIPS).into_par_iter().map(|seed| answer(seed, make)).collect();
     let [narrow, wide, none, wrong] = [Answer::Narrow, Answer::Wide, Answer::None, Answer::Wrong]

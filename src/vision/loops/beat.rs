@@ -244,8 +244,8 @@ impl Beat {
     }
 
     /// Widens each change by as much as those into its pose are usually off the beat, and as all are scattered round that. Both
-    /// are an encoder's doing.
-    pub fn allow_for_lateness(self, run: &mut [Turn]) {
+    /// are an encoder's doing. Returns whether the run keeps the beat at all: it does not if a change may be any of the lap's.
+    pub fn allow_for_lateness(self, run: &mut [Turn]) -> bool {
         let off = |turn: &Turn| turn.at as f64 - turn.step as f64 * self.hold;
         let laps = Vec::from_iter(run.chunks(self.poses).filter_map(|lap| mean(lap.iter().map(off))));
         let mut offs = vec![Vec::new(); self.poses];
@@ -263,5 +263,6 @@ impl Beat {
             turn.after = turn.after.saturating_sub(late.round() as usize + scatter).max(earliest);
             turn.by = (turn.by + (-late).round() as usize + scatter).min(latest).max(turn.by);
         }
+        ((2 * scatter) as f64) < self.hold * (self.poses - 1) as f64
     }
 }

@@ -106,7 +106,7 @@ fn read(material: &Material, varying: &Signatures, recurrence: &Recurrence) -> O
             return learnt;
         }
         let mut reading = Reading::new(&fold, poses);
-        reading.runs.iter_mut().for_each(|run| beat.allow_for_lateness(run));
+        reading.runs.retain_mut(|run| beat.allow_for_lateness(run));
         learnt = Loop::new(&reading, true, beat.hold).or(learnt.filter(|learnt| learnt.motion != Motion::Loop));
     }
     learnt.or_else(|| {
