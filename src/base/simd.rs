@@ -35,7 +35,7 @@ pub fn prefetch(bytes: &[u8]) {
 
 /// The sum of the squares of the differences, each of which counts for at most `cap`. Call it only within [`vectorised`].
 ///
-/// Of all loops this runs most, and a compiler makes it three times as slow as these instructions do.
+/// A compiler makes it three times as slow as these instructions do.
 #[inline(always)]
 pub fn squares_apart(a: &[u8], b: &[u8], cap: u8) -> i32 {
     let b = &b[..a.len()];
@@ -69,6 +69,31 @@ fn squares(unit @ V3 { avx2, .. }: V3, a: &[u8; RUN], b: &[u8; RUN], caps: __m25
     }
     let (low, high) = (avx2._mm256_unpacklo_epi8(apart, zero), avx2._mm256_unpackhi_epi8(apart, zero));
     avx2._mm256_add_epi32(avx2._mm256_madd_epi16(low, low), avx2._mm256_madd_epi16(high, high))
+}
+
+/// The dot product of `own` with each of the first four rows of `others`. A row is whole runs, and no value is -128. Call it only
+/// within [`vectorised`].
+#[inline(always)]
+pub fn products(own: &[i8], others: &[i8]) -> [i32; 4] {
+    let row = |nth: usize| &others[nth * own.len()..][..own.len()];
+    let rows = [row(0), row(1), row(2), row(3)];
+    #[cfg(target_arch = "x86_64")]
+    if let Some(V3 { avx2, .. }) = V3::try_new().filter(|_| !is_plain()) {
+        let mut sums = [pulp::cast([0; 8]); 4];
+        for (at, &own) in own.as_chunks::<RUN>().0.iter().enumerate() {
+            for nth in 0..4 {
+                // One side of a product of bytes has no sign, so the other takes it over.
+                let (own, other) = (pulp::cast(own), pulp::cast(rows[nth].as_chunks::<RUN>().0[at]));
+                let pairs = avx2._mm256_maddubs_epi16(avx2._mm256_abs_epi8(own), avx2._mm256_sign_epi8(other, own));
+                sums[nth] =
+                    avx2._mm256_add_epi32(sums[nth], avx2._mm256_madd_epi16(pairs, pulp::cast([1i16; RUN / 2])));
+            }
+        }
+        let (first, last) = (avx2._mm256_hadd_epi32(sums[0], sums[1]), avx2._mm256_hadd_epi32(sums[2], sums[3]));
+        let [low, high]: [[i32; 4]; 2] = pulp::cast(avx2._mm256_hadd_epi32(first, last));
+        return [low[0] + high[0], low[1] + high[1], low[2] + high[2], low[3] + high[3]];
+    }
+    rows.map(|row| own.iter().zip(row).map(|(&a, &b)| i32::from(a) * i32::from(b)).sum())
 }
 
 /// Over the cells of two pictures of three channels: the sum of how far they are apart, up to `cap` and with a cost of each
@@ -258,6 +283,15 @@ mod tests {
             let expected: i32 = (0..length as i32).map(|nth| (2 * nth % 251 - 40).pow(2).min(cap * cap)).sum();
             assert_eq!(same_as_its_plain_twin(|| vectorised(|| squares_apart(&level, &ramp, cap as u8))), expected);
         }
+    }
+
+    #[test]
+    fn products_keep_their_signs_and_do_not_overflow_at_the_largest_values() {
+        let own = [[127; RUN], [-127; RUN], [2; RUN]].concat();
+        let others = [own.clone(), vec![127; 3 * RUN], vec![-3; 3 * RUN], own.iter().map(|value| -value).collect()];
+        let (others, itself) = (others.concat(), 2 * 127 * 127 + 4);
+        let expected = [itself, 2 * 127, -6, -itself].map(|each| each * RUN as i32);
+        assert_eq!(same_as_its_plain_twin(|| vectorised(|| products(&own, &others))), expected);
     }
 
     #[test]

@@ -7,6 +7,7 @@ use super::index::Motion;
 use super::loops::Loop;
 use super::signatures::{Signatures, distance};
 use super::track::Track;
+use crate::base::simd::vectorised;
 use crate::base::{Millis, Region, median, quantile};
 use rayon::prelude::*;
 use std::ops::Range;
@@ -120,25 +121,36 @@ fn from_rest(track: &Track, signatures: &Signatures) -> Vec<Vec<Turn>> {
     showings
 }
 
-/// By how many levels the subject's own pixels differ from those of the likest of `homes`, shifted by up to `reach`. A window
-/// that an action has drawn off its subject takes a while to find it again, and until then shows the loop to one side.
-fn off_at_best(track: &Track, picture: usize, homes: &[usize], reach: i32) -> f64 {
+/// A few of the pixels of a cutout that are the subject's own.
+fn own_pixels(track: &Track) -> Vec<(i32, i32)> {
     const PIXELS: usize = 64;
+    let width = track.cutouts[0].size[0] as i32;
+    let own = Vec::from_iter((0..).zip(&track.mask).filter(|each| *each.1 > 0.5).map(|each| each.0));
+    own.iter().step_by(own.len().div_ceil(PIXELS) | 1).map(|pixel| (pixel % width, pixel / width)).collect()
+}
+
+/// By how many levels the subject's `own` pixels differ from those of the likest of `homes`, shifted by up to `reach`. A window
+/// that an action has drawn off its subject takes a while to find it again, and until then shows the loop to one side.
+fn off_at_best(track: &Track, own: &[(i32, i32)], picture: usize, homes: &[usize], reach: i32) -> f64 {
     let [width, height] = track.cutouts[0].size.map(|side| side as i32);
-    let own = Vec::from_iter((0..width * height).filter(|&pixel| track.mask[pixel as usize] > 0.5));
-    let own =
-        Vec::from_iter(own.iter().step_by(own.len().div_ceil(PIXELS) | 1).map(|pixel| (pixel % width, pixel / width)));
     // All shifts of one row lie side by side, so each pixel is held against a run of the picture's.
     let (side, size) = (2 * reach as usize + 1, [width as usize, height as usize]);
     let around = grid::cut(track.cutouts[picture].picture().planes[0], size, [-reach; 2], size.map(|own| own + side));
     let least_for = |&home: &usize| {
         let mut offs = vec![0u16; side * around.width];
-        for &(x, y) in &own {
-            let level = track.cutouts[home].bytes[(y * width + x) as usize];
-            let shifted = &around.values[y as usize * around.width + x as usize..];
-            offs.iter_mut().zip(shifted).for_each(|(off, seen)| *off += u16::from(seen.abs_diff(level)));
-        }
-        offs.chunks(around.width).flat_map(|row| &row[..side]).copied().min()
+        vectorised(
+            #[inline(always)]
+            || {
+                for &(x, y) in own {
+                    let level = track.cutouts[home].bytes[(y * width + x) as usize];
+                    let shifted = &around.values[y as usize * around.width + x as usize..];
+                    for (off, seen) in offs.iter_mut().zip(shifted) {
+                        *off += u16::from(seen.abs_diff(level));
+                    }
+                }
+            },
+        );
+        offs.chunks(around.width).map(|row| row[..side].iter().copied().fold(u16::MAX, u16::min)).min()
     };
     let least = homes.iter().take(HOMES / 4).filter_map(least_for).min();
     f64::from(least.unwrap_or(0)) / own.len().max(1) as f64
@@ -186,11 +198,12 @@ fn amid_loops(track: &Track, signatures: &Signatures, mask: &[f32], loops: &[Loo
     let passing = ((PASSING / track.frame()) as usize).max(2);
     let mut foreign = foreign;
     if !track.stands() {
+        let own = own_pixels(track);
         let usual =
-            quantile(playing.iter().map(|&picture| off_at_best(track, picture, &homes, 0)), CLEAR).unwrap_or(0.0);
+            quantile(playing.iter().map(|&picture| off_at_best(track, &own, picture, &homes, 0)), CLEAR).unwrap_or(0.0);
         let reach = track.cutouts[0].size[0].min(track.cutouts[0].size[1]) as i32 / 3;
         let is_strayed = |picture: usize| {
-            let [shifted, unshifted] = [reach, 0].map(|reach| off_at_best(track, picture, &homes, reach));
+            let [shifted, unshifted] = [reach, 0].map(|reach| off_at_best(track, &own, picture, &homes, reach));
             shifted < AS_USUAL * usual && AS_USUAL * shifted < unshifted
         };
         foreign

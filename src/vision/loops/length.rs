@@ -3,7 +3,7 @@
 //! Each picture is held against the one a lag later, and that distance against its mean distance from the pictures in
 //! between, as YIN finds a pitch. Only a loop is nearer at some lag than on the way there.
 
-use crate::base::simd::{RUN, squares_apart, vectorised};
+use crate::base::simd::{RUN, lesser, products, vectorised};
 use crate::vision::signatures::{MIDDLE, Signatures};
 use std::ops::Range;
 
@@ -74,48 +74,78 @@ struct Sums {
     known: usize,
 }
 
-/// From a lag of nothing, to half the track.
-fn at_each_lag(signatures: &Signatures, frames: &Frames) -> Vec<Option<Recurrence>> {
-    // A row for each frame, of whole runs, which is what vector instructions are quickest with.
-    let width = signatures.width.next_multiple_of(RUN).max(RUN);
-    let mut rows = vec![MIDDLE; width * frames.len()];
-    for (row, picture) in rows.chunks_mut(width).zip(frames).filter_map(|(row, &picture)| Some((row, picture?))) {
-        row[..signatures.width].copy_from_slice(signatures.row(picture));
+/// So many lags are measured at once. A stride doubles only after a multiple of this.
+const LAGS: usize = 4;
+
+/// A row for each frame, laid out so that distances can be had from dot products, which take a third of the time.
+struct Rows {
+    /// Whole runs.
+    width: usize,
+    values: Vec<i8>,
+    /// Each row's product with itself, or `None` where it is no evidence. Both lists go on for `LAGS` past the last frame.
+    squares: Vec<Option<i32>>,
+}
+
+impl Rows {
+    fn new(signatures: &Signatures, frames: &Frames) -> Self {
+        let width = signatures.width.next_multiple_of(RUN).max(RUN);
+        let (mut values, mut squares) = (vec![0; width * (frames.len() + LAGS)], vec![None; frames.len() + LAGS]);
+        for ((row, square), picture) in values.chunks_mut(width).zip(&mut squares).zip(frames) {
+            let Some(picture) = *picture else { continue };
+            for (value, level) in row.iter_mut().zip(signatures.row(picture)) {
+                *value = (*level).max(1).wrapping_sub(MIDDLE).cast_signed();
+            }
+            *square = Some(row.iter().map(|&value| i32::from(i16::from(value).pow(2))).sum());
+        }
+        Self { width, values, squares }
     }
-    // A cap that no difference reaches changes nothing, but a low one is quicker.
-    let cap = rows.iter().copied().fold(0, u8::max).saturating_sub(rows.iter().copied().fold(u8::MAX, u8::min));
-    // From every `stride`th frame. What is not known is negative.
-    let measure = |lag: usize, stride: usize, distances: &mut Vec<f32>| {
-        distances.resize(frames.len().saturating_sub(lag).div_ceil(stride), 0.0);
+
+    /// The squared distances from every `stride`th frame, at each of the lags from `first` on. What is not known is negative.
+    fn measure(&self, first: usize, stride: usize, distances: &mut [Vec<f32>; LAGS]) {
+        let Self { width, values, squares } = self;
+        let pairs = |lag: usize| (squares.len() - LAGS).saturating_sub(lag).div_ceil(stride);
+        distances.iter_mut().for_each(|distances| distances.resize(pairs(first), 0.0));
         vectorised(
             #[inline(always)]
             || {
-                for (nth, distance) in distances.iter_mut().enumerate() {
-                    let (from, to) = (nth * stride, nth * stride + lag);
-                    let apart = squares_apart(&rows[from * width..][..width], &rows[to * width..], cap);
-                    *distance = if frames[from].is_some() && frames[to].is_some() { apart as f32 } else { -1.0 };
+                for nth in 0..pairs(first) {
+                    let (from, to) = (nth * stride, nth * stride + first);
+                    let products = products(&values[from * width..][..*width], &values[to * width..]);
+                    for ((distances, other), product) in distances.iter_mut().zip(&squares[to..]).zip(products) {
+                        let both = squares[from].zip(*other);
+                        distances[nth] = both.map_or(-1, |(own, other)| own + other - 2 * product) as f32;
+                    }
                 }
             },
         );
-    };
-    let (mut here, mut next, mut sums, mut all) = (Vec::new(), Vec::new(), Vec::new(), vec![None]);
+        (first..).zip(distances).for_each(|(lag, distances)| distances.truncate(pairs(lag)));
+    }
+}
+
+/// From a lag of nothing, to half the track.
+fn at_each_lag(signatures: &Signatures, frames: &Frames) -> Vec<Option<Recurrence>> {
+    let (rows, mut measured) = (Rows::new(signatures, frames), Default::default());
     let (mut stride, mut on_the_way) = (1, vec![(0.0, f32::MIN_POSITIVE); frames.len()]);
-    measure(1, stride, &mut here);
+    rows.measure(1, stride, &mut measured);
+    let (mut here, mut sums, mut all) = (std::mem::take(&mut measured[0]), Vec::new(), vec![None]);
     for lag in 1..=frames.len() / 2 + 1 {
         if lag == 2 * stride * ANCHORS {
             (stride, here) = (2 * stride, here.into_iter().step_by(2).collect());
             on_the_way = on_the_way.into_iter().step_by(2).collect();
         }
-        measure(lag + 1, stride, &mut next);
+        if lag.is_multiple_of(LAGS) {
+            rows.measure(lag + 1, stride, &mut measured);
+        }
+        let next = &mut measured[lag % LAGS];
         let mut all_so_far = Sums::default();
         sums.resize(next.len() + 1, all_so_far);
         for ((sums, (&here, &next)), (sum, count)) in
-            sums[1..].iter_mut().zip(here.iter().zip(&next)).zip(&mut on_the_way)
+            sums[1..].iter_mut().zip(here.iter().zip(&*next)).zip(&mut on_the_way)
         {
             if here >= 0.0 {
                 if next >= 0.0 {
                     // A loop is seldom whole frames long, so each pose comes again after one of two lags.
-                    all_so_far.at_lag += f64::from(here.min(next));
+                    all_so_far.at_lag += f64::from(lesser(here, next));
                     all_so_far.usual += f64::from(*sum / *count);
                     all_so_far.known += 1;
                 }
@@ -124,7 +154,7 @@ fn at_each_lag(signatures: &Signatures, frames: &Frames) -> Vec<Option<Recurrenc
             *sums = all_so_far;
         }
         all.push(recurrence(&sums, lag, stride, frames.len()));
-        std::mem::swap(&mut here, &mut next);
+        std::mem::swap(&mut here, next);
     }
     all
 }
