@@ -65,9 +65,9 @@ impl CastBuilder {
         self.cut_from(played.stretches.first()?, ours.lap.time * 2.0).chain(as_fast).find_map(onto)
     }
 
-    /// The clips that play up to a seam, where `next` plays on from there with no `longer` a gap.
-    fn cut_from(&self, next: &Stretch, longer: Millis) -> impl Iterator<Item = usize> {
-        let since = next.start() - longer;
+    /// The clips that play up to a seam, where `next` plays on from it after a `gap` at most.
+    fn cut_from(&self, next: &Stretch, gap: Millis) -> impl Iterator<Item = usize> {
+        let since = next.start() - gap;
         let seams = self.cast.seams.iter().filter(move |seam| (since..next.start()).contains(seam));
         let ending = seams.flat_map(move |&seam| {
             self.cast.stretches.iter().filter(move |earlier| (since..=seam).contains(&earlier.end()))
