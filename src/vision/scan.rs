@@ -19,7 +19,7 @@ use std::sync::mpsc;
 /// Larger pictures are scaled down to at most this many pixels.
 const MOST_PIXELS: u32 = 960 * 600;
 /// The reading may get so many pictures ahead of the tracking, so that neither waits on the other's every slow picture.
-const AHEAD: usize = 6;
+const AHEAD: usize = 4;
 const STILL_SIDE: u32 = 1280;
 /// The later still is this picture.
 const LATER_STILL: usize = 120;

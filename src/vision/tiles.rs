@@ -32,8 +32,8 @@ type Pixels = [u8; BYTES];
 pub struct Tile {
     /// Each from the picture that it was first seen in, with its place among those of all tiles.
     versions: Vec<(u32, u32)>,
-    /// The pictures in which it was active, and by how many levels.
-    pub events: Vec<(u32, u8)>,
+    /// The pictures in which it was active, of a track's few thousand, and by how many levels.
+    pub events: Vec<(u16, u8)>,
 }
 
 pub struct Tiles {
@@ -164,7 +164,7 @@ impl Tiles {
         self.ground_moves.push(shot.ground_moves);
         let levels = self.levels(shot, activity).into_iter().enumerate();
         for (tile, level) in levels.filter(|&(_, level)| level >= least && !shot.stamp.damaged) {
-            self.all[tile].events.push((now as u32, level));
+            self.all[tile].events.push((now as u16, level));
             let until = now + (WATCHED * self.all[tile].events.len()).min(LONGEST_WATCH);
             for near in around(tile, self.size, 1) {
                 if self.watched_until[near] < now {
@@ -243,7 +243,7 @@ impl Tiles {
     pub fn forget(&mut self, passing: &[(usize, Region)]) {
         let mut forgotten = vec![Vec::new(); self.all.len()];
         for &(picture, place) in passing.iter().filter(|each| each.0 >= self.first) {
-            self.within(place).for_each(|tile| forgotten[tile].push((picture - self.first) as u32));
+            self.within(place).for_each(|tile| forgotten[tile].push((picture - self.first) as u16));
         }
         for (tile, mut forgotten) in self.all.iter_mut().zip(forgotten) {
             forgotten.sort_unstable();
