@@ -7,7 +7,7 @@ use crate::base::{Millis, NTSC, median, shortest_repeat};
 use crate::fit::assumptions::Assumptions;
 use crate::fit::infer::{Loop, Ticks};
 use crate::fit::period::{self, Allowance, Fit, NoFit};
-use crate::timing::verdict::CLOSE_ENOUGH;
+use crate::timing::verdict::is_pinned;
 use crate::timing::{Observation, Timer};
 use crate::vision::animations;
 use crate::vision::index::Motion;
@@ -44,7 +44,7 @@ impl TimedAnimation {
     /// It keeps one time, and then another. Whatever shakes can seem to, but not with either of them pinned.
     pub fn changes_speed(&self) -> bool {
         let Err(NoPeriod::NoFit(NoFit::SpeedChanges(speeds))) = &self.animation.period else { return false };
-        [speeds.before, speeds.after].iter().any(|period| period.width() <= CLOSE_ENOUGH * period.estimate)
+        is_pinned(speeds.before) || is_pinned(speeds.after)
     }
 }
 

@@ -14,7 +14,7 @@ use crate::job::Job;
 use crate::job::claim::{Assertion, Measure};
 use crate::job::recording::{InputKind, Recording};
 use crate::timing::Verdict;
-use crate::timing::verdict::CLOSE_ENOUGH;
+use crate::timing::verdict::is_pinned;
 
 /// The first part is this long, which pins a steady clock to about 1%. Each round's is so many times the last.
 const FIRST_PART: Millis = Millis(14_000.0);
@@ -137,7 +137,7 @@ fn in_the_same_place(found: &RecordingFindings, needs_updates: bool) -> Recordin
 
 fn is_decided(findings: &Findings) -> bool {
     match &findings.claims[..] {
-        [] => findings.period.as_ref().is_ok_and(|period| period.width() <= CLOSE_ENOUGH * period.estimate),
+        [] => findings.period.as_ref().is_ok_and(|&period| is_pinned(period)),
         claims => claims.iter().all(|claim| claim.verdict != Verdict::Undecided),
     }
 }

@@ -6,6 +6,11 @@ use serde::{Deserialize, Serialize};
 /// Survivors this close to a claim confirm it.
 pub const CLOSE_ENOUGH: f64 = 0.01;
 
+/// Whether it is known closely enough to confirm a claim.
+pub fn is_pinned(period: Bounds) -> bool {
+    period.width() <= CLOSE_ENOUGH * period.estimate
+}
+
 /// What the evidence says of a claim.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
