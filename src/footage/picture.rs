@@ -1,14 +1,12 @@
 //! Pictures as 8-bit luma and half-size chroma planes, which is how decoders deliver nearly all of them.
 
 use crate::base::Region;
-use crate::base::simd::{mapped, prefetch, run, sum_of_two, vectorised};
+use crate::base::simd::{mapped, prefetch, sum_of_two, vectorised};
 use image::{Rgb, RgbImage, RgbaImage};
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 
 const NO_COLOUR: u8 = 128;
-/// So many sums go through a vector unit at once.
-const LANES: usize = 16;
 
 #[derive(Clone, Copy)]
 pub struct Plane<'a> {
@@ -93,38 +91,16 @@ impl<'a> Plane<'a> {
     #[inline(always)]
     pub fn column_sums(self, [x, top]: [usize; 2], rows: usize, sums: &mut [u16]) {
         let columns = x..x + sums.len();
-        let row = |nth: usize| self.row(top + nth, columns.clone());
-        mapped::<LANES, _, _, _>(sums, [row(0)], |[level]| level.into());
-        let mut next = 1;
-        while next < rows {
-            // Several rows at once, since it is fetching and storing the sums that takes the time.
-            next += match rows - next {
-                1 => add_rows([row(next)], sums),
-                2 | 3 => add_rows([row(next), row(next + 1)], sums),
-                _ => add_rows([row(next), row(next + 1), row(next + 2), row(next + 3)], sums),
-            };
-        }
-    }
-}
-
-/// Returns how many they are.
-#[inline(always)]
-fn add_rows<const ROWS: usize>(rows: [&[u8]; ROWS], sums: &mut [u16]) -> usize {
-    let (whole, rest) = sums.as_chunks_mut::<LANES>();
-    for (nth, sums) in whole.iter_mut().enumerate() {
-        let mut more = *sums;
-        for row in rows {
-            let levels: [u8; LANES] = run(row, nth * LANES);
-            for lane in 0..LANES {
-                more[lane] += u16::from(levels[lane]);
+        mapped::<16, _, _, _>(sums, [self.row(top, columns.clone())], |[level]| level.into());
+        for y in top + 1..top + rows {
+            let ((whole, rest), (runs, last)) =
+                (sums.as_chunks_mut::<16>(), self.row(y, columns.clone()).as_chunks::<16>());
+            for (sums, run) in whole.iter_mut().zip(runs) {
+                *sums = std::array::from_fn(|lane| sums[lane] + u16::from(run[lane]));
             }
+            rest.iter_mut().zip(last).for_each(|(sum, &level)| *sum += u16::from(level));
         }
-        *sums = more;
     }
-    for row in rows {
-        rest.iter_mut().zip(&row[whole.len() * LANES..]).for_each(|(sum, &level)| *sum += u16::from(level));
-    }
-    ROWS
 }
 
 /// The means of whole cells from the sums of their columns, and how many there are. A side that is known vectorises.
