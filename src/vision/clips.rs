@@ -7,6 +7,10 @@ use crate::base::{Millis, Region};
 
 /// The most that are kept, so that memory does not grow.
 const MOST_CLIPS: usize = 256;
+/// A loop's changes are lost for up to a lap on each side of a seam.
+const LAPS_AT_A_SEAM: f64 = 2.0;
+/// What changes in it is boxed a little differently on each side, but the boxes coincide by more than this.
+const SAME_PLACE: f64 = 0.5;
 
 #[derive(Default)]
 pub struct CastBuilder {
@@ -62,7 +66,7 @@ impl CastBuilder {
         let as_fast = (0..self.likenesses.len())
             .filter(|&clip| self.likenesses[clip].as_ref().is_some_and(|theirs| ours.is_as_fast_as(theirs)));
         // Its speed may have changed by the seam, and it is one loop all the same.
-        self.cut_from(played.stretches.first()?, ours.lap.time * 2.0).chain(as_fast).find_map(onto)
+        self.cut_from(played.stretches.first()?, ours.lap.time * LAPS_AT_A_SEAM).chain(as_fast).find_map(onto)
     }
 
     /// The clips that play up to a seam, where `next` plays on from it after a `gap` at most.
@@ -72,6 +76,8 @@ impl CastBuilder {
         let ending = seams.flat_map(move |&seam| {
             self.cast.stretches.iter().filter(move |earlier| (since..=seam).contains(&earlier.end()))
         });
-        ending.filter(|earlier| earlier.place_at(earlier.end()).coincidence(next.places[0]) > 0.5).map(|it| it.clip)
+        ending
+            .filter(|earlier| earlier.place_at(earlier.end()).coincidence(next.places[0]) > SAME_PLACE)
+            .map(|it| it.clip)
     }
 }

@@ -134,7 +134,7 @@ impl Markers {
             }
         }
         let lost = self.held.extract_if(.., |held| held.marker.at(shot.number).is_none());
-        self.lost.extend(lost.map(Held::let_go).filter(|marker| marker.pictures.len() > RENEWED));
+        self.lost.extend(lost.filter(|held| held.marker.pictures.len() > RENEWED).map(Held::let_go));
         if self.layers.is_none() && shot.number % (2 * RENEWED) == 2 {
             let Some((number, time, view)) = self.earlier.replace((shot.number, shot.stamp.time, shot.luma.clone()))
             else {
@@ -219,7 +219,7 @@ impl Markers {
 
     /// What every marker so far has shown. They are then forgotten.
     pub fn take_legs(&mut self, stamps: &[Stamp], frame: Millis) -> Vec<GroundLeg> {
-        let markers = Vec::from_iter(self.lost.drain(..).chain(self.held.drain(..).map(Held::let_go)));
+        let markers = Vec::from_iter(self.lost.drain(..).chain(self.held.drain(..).map(|held| held.marker)));
         let legs = |marker: &Marker| {
             let path = Vec::from_iter(
                 marker.pictures.clone().filter_map(|picture| Some((stamps[picture].time, marker.at(picture)?))),

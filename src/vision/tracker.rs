@@ -108,7 +108,7 @@ impl Tracker {
         if let Some(track) = &mut self.given {
             let whole = Region::whole(shot.picture.size);
             for shot in [before, shot].into_iter().skip(usize::from(!track.stamps.is_empty())) {
-                track.push(shot.stamp, whole, shot.picture.picture().crop(whole, Track::scale_for(whole)));
+                track.push(shot.stamp, whole, shot.picture.reduced(Track::scale_for(whole)).into_owned());
             }
             track.steps.resize(track.stamps.len(), activity.tiles.values.iter().copied().max().unwrap_or(0));
             if track.stamps.len() >= LONGEST_TRACK {
